@@ -1,0 +1,2 @@
+// Returns: version, of Graph Data Science
+RETURN gds.version() AS version

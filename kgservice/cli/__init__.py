@@ -1,0 +1,45 @@
+"""The `kg` command. Commands import what they need when they run, so that `kg --help` is quick."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from kgservice import __version__
+from kgservice.cli import database, enrich, load, query, stages, train
+from kgservice.errors import KgError
+
+app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, add_completion=False, rich_markup_mode=None)
+for commands in (enrich, stages, query, train):
+    app.add_typer(commands.app)
+app.add_typer(load.app, name="load")
+app.add_typer(database.app, name="db")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"kgservice {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def overview(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    """Find the unstated commonsense between two sentences, and keep it in Neo4j.
+
+    A fact has a weight: its source's own measure of attestation, and no probability. A prediction has a
+    score from 0 to 1, computed by a model.
+
+    Try: kg connect "The car was too old." "The engine broke down."
+    """
+
+
+def main() -> None:
+    try:
+        app(prog_name="kg")
+    except KgError as error:
+        sys.exit(f"Error: {error}")
+    except OSError as error:
+        where = f": {error.filename}" if error.filename else ""
+        sys.exit(f"Error: {error.strerror or error}{where}. Mend that, and run the command again.")

@@ -1,0 +1,60 @@
+"""`kg db`."""
+
+import typer
+
+from kgservice.cli.options import Json
+from kgservice.errors import InputError
+
+app = typer.Typer(no_args_is_help=True, help="The private Neo4j, or the server that KG_NEO4J_URI names.")
+
+
+@app.command()
+def start(json: Json = False) -> None:
+    """Start the private Neo4j. Commands that need it do so by themselves."""
+    from kgservice.graph.store import connect
+
+    require_private("start")
+    connect().close()
+    status(json)
+
+
+@app.command()
+def stop() -> None:
+    """Stop the private Neo4j."""
+    from kgservice.graph.server import PrivateServer
+
+    require_private("stop")
+    print("Neo4j has stopped." if PrivateServer().stop() else "Neo4j was not running.")
+
+
+@app.command()
+def status(json: Json = False) -> None:
+    """Say whether Neo4j runs, where, and what it holds. This starts nothing."""
+    from kgservice.cli import display
+    from kgservice.graph.store import describe
+
+    report = describe()
+    if json:
+        display.print_json([report])
+        return
+    for name, value in report.items():
+        text = {True: "yes", False: "no"}[value] if isinstance(value, bool) else value
+        display.print_line(f"{name.replace('_', ' '):<15}{', '.join(text) if isinstance(text, list) else text}")
+
+
+@app.command()
+def init() -> None:
+    """Set up the database of an outside server for kgservice."""
+    from kgservice.graph.store import connect, gds_version, initialise
+
+    connection = connect()
+    print(f"{connection.address.uri} {'is now' if initialise(connection) else 'was already'} set up.")
+    if not gds_version(connection):
+        print("It lacks the Graph Data Science plugin, which only the static methods need.")
+
+
+def require_private(action: str) -> None:
+    from kgservice.graph.address import Address
+
+    if Address.outside():
+        raise InputError(f"KG_NEO4J_URI names an outside server, which kgservice does not {action}. Unset it.")

@@ -1,0 +1,102 @@
+"""`kg load`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from kgservice.cli.options import SOME_ROWS_UNUSABLE, Json
+from kgservice.errors import InputError
+
+if TYPE_CHECKING:
+    from kgservice.graph.loading import LoadReport
+
+RESERVED_SOURCES = ("conceptnet", "corec", "comet", "explainer", "verifier", "user")
+
+app = typer.Typer(no_args_is_help=True, help="Add to the graph. A load replaces nothing, and can be run again.")
+
+
+@app.command()
+def conceptnet(
+    file: Annotated[Path | None, typer.Argument(help="The assertions file. [default: download 5.7]")] = None,
+    language: Annotated[
+        list[str] | None, typer.Option(help="A language code, or all. Repeat it for several. [default: en]")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Load ConceptNet from its official file, gzipped or not.
+
+    Example: kg load conceptnet --language en --language de
+    """
+    from kgservice.graph.knowledge import CONCEPTNET
+    from kgservice.graph.loading import load_facts
+    from kgservice.graph.store import connect
+    from kgservice.loaders.conceptnet import fetch_conceptnet, read_conceptnet
+    from kgservice.loaders.source import Source
+
+    source = Source(file or fetch_conceptnet())
+    codes = [code.strip().lower() for codes in language or ["en"] for code in codes.split(",")]
+    rows = read_conceptnet(source, None if "all" in codes else codes)
+    finish(load_facts(connect(), source, rows, CONCEPTNET), "edges", json)
+
+
+@app.command()
+def triples(
+    file: Annotated[Path, typer.Argument(help="A table of head, relation, tail and, if you like, weight.")],
+    source: Annotated[str, typer.Option(help="A name for this knowledge; it becomes the edges' origin.")],
+    json: Json = False,
+) -> None:
+    """Load your own knowledge as facts, with any relation names.
+
+    Example: kg load triples parts.csv --source workshop
+    """
+    from kgservice.graph.loading import load_facts
+    from kgservice.graph.store import connect
+    from kgservice.loaders.source import Source
+    from kgservice.loaders.triples import read_triples
+
+    if source.strip().lower() in ("", *RESERVED_SOURCES):
+        raise InputError(f"Give --source a name of your own. These are taken: {', '.join(RESERVED_SOURCES)}.")
+    table = Source(file)
+    finish(load_facts(connect(), table, read_triples(table), source.strip()), "edges", json)
+
+
+@app.command()
+def results(file: Path, json: Json = False) -> None:
+    """Write a JSON Lines results file into the graph, as predictions.
+
+    Example: kg load results paths.jsonl
+    """
+    from kgservice.engine import Engine
+    from kgservice.loaders.source import Source
+    from kgservice.runs.importing import load_results
+
+    finish(load_results(Engine(), Source(file)), "predicted edges", json)
+
+
+def finish(report: LoadReport, things: str, json: bool) -> None:
+    from kgservice.cli import display
+
+    skipped = {**report.passed_over, **({"faulty": report.faulty} if report.faulty else {})}
+    if json:
+        display.print_json(
+            [
+                {
+                    "kept": report.kept,
+                    "added": report.added,
+                    "skipped": sum(skipped.values()),
+                    "reasons": skipped,
+                }
+            ]
+        )
+    else:
+        reasons = ", ".join(f"{count:,} {reason}" for reason, count in skipped.items())
+        known = report.kept > report.added and things != "predicted edges"
+        rest = "; the other rows were stored already, or repeat another" if known else ""
+        display.print_line(
+            f"Kept {report.kept:,} rows, and skipped {sum(skipped.values()):,}{f' ({reasons})' if reasons else ''}. "
+            f"Added {report.added:,} new {things}{rest}."
+        )
+    raise typer.Exit(SOME_ROWS_UNUSABLE if report.faulty else 0)

@@ -1,0 +1,36 @@
+"""Options that several commands share."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from kgservice.methods.options import MethodName, Options
+
+SOME_ROWS_UNUSABLE = 3  # Exit status. 1 is a failure, and 2 a wrong option.
+
+
+class Device(StrEnum):
+    AUTO = "auto"
+    CPU = "cpu"
+    CUDA = "cuda"
+
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object a line.")]
+DeviceOption = Annotated[Device, typer.Option(help="auto takes CUDA when there is a device.")]
+NoGraph = Annotated[bool, typer.Option("--no-graph", help="Neither read nor write the graph; start no Neo4j.")]
+MethodOption = Annotated[MethodName, typer.Option(help="How to find paths.")]
+Top = Annotated[str, typer.Option(metavar="K|all", help="How many to give.")]
+MinScore = Annotated[float, typer.Option(min=0, max=1, help="Drop what a model scores below this.")]
+
+
+def parse_top(top: str) -> int | None:
+    if top.lower() == "all":
+        return None
+    if not (top.isdecimal() and int(top) > 0):
+        raise typer.BadParameter(f"{top!r} is neither a positive number nor 'all'.", param_hint="--top")
+    return int(top)
+
+
+def method_options(method: MethodName, top: str, min_score: float) -> Options:
+    return Options(method, parse_top(top), min_score)

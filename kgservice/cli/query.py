@@ -1,0 +1,57 @@
+"""`kg cypher`."""
+
+import json as json_module
+from itertools import islice
+from typing import Annotated
+
+import typer
+
+from kgservice.cli.options import Json
+
+TABLE_ROWS = 1000
+
+app = typer.Typer()
+
+
+@app.command()
+def cypher(
+    query: Annotated[str | None, typer.Argument(help="Cypher, or a name from the library. [default: list it]")] = None,
+    param: Annotated[
+        list[str] | None, typer.Option("--param", "-p", metavar="NAME=VALUE", help="JSON, or else text.")
+    ] = None,
+    write: Annotated[bool, typer.Option("--write", help="Allow the query to change the graph.")] = False,
+    json: Json = False,
+) -> None:
+    """Run a Cypher query. It is read-only unless you add --write.
+
+    Example: kg cypher "MATCH (c:Concept) RETURN count(c) AS concepts"
+    """
+    from kgservice.cli import display
+    from kgservice.cypher import library
+    from kgservice.graph.adhoc import run_cypher
+    from kgservice.graph.store import connect
+    from kgservice.progress import notice
+
+    parameters = dict(map(_parameter, param or []))
+    if query is None:
+        rows = iter([{"name": q.name, "gives": q.summary, "takes": q.takes} for q in library().values()])
+    else:
+        rows = run_cypher(connect(), query, parameters, write=write)
+    if json:
+        display.print_json(rows)
+    elif shown := list(islice(rows, TABLE_ROWS)):
+        display.print_table(shown)
+        if rest := sum(1 for _ in rows):
+            notice(f"{rest:,} more rows are not shown. Add --json to get them all.")
+    else:
+        notice("Done; the query returned no row.")
+
+
+def _parameter(assignment: str) -> tuple[str, object]:
+    name, equals, value = assignment.partition("=")
+    if not equals:
+        raise typer.BadParameter(f"{assignment!r} should read NAME=VALUE.", param_hint="--param")
+    try:
+        return name.removeprefix("$"), json_module.loads(value)
+    except ValueError:
+        return name.removeprefix("$"), value

@@ -1,0 +1,74 @@
+"""`kg train`."""
+
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from kgservice.cli.options import Device, DeviceOption, Json
+from kgservice.errors import InputError
+
+app = typer.Typer()
+
+
+class Kind(StrEnum):
+    COREC = "corec"
+    COMET = "comet"
+
+
+@app.command()
+def train(
+    model: Kind,
+    train: Annotated[
+        Path | None,
+        typer.Option(help="Triples, as in CN-100k or `kg load triples`. [default: download CN-100k]"),
+    ] = None,
+    test: Annotated[
+        Path | None, typer.Option(help="Triples to score on. [default: CN-100k's, without --train]")
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="A folder. [default: in KG_HOME, where it replaces the shipped model]"),
+    ] = None,
+    base: Annotated[str | None, typer.Option(help="A Hugging Face model, or a folder with one.")] = None,
+    epochs: Annotated[int | None, typer.Option(min=1)] = None,
+    rate: Annotated[float | None, typer.Option(min=0, help="The peak learning rate.")] = None,
+    seed: int = 0,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a model that was trained earlier.")] = False,
+    device: DeviceOption = Device.AUTO,
+    json: Json = False,
+) -> None:
+    """Train COREC-LM or COMET, and print the paper's scores. The defaults give the shipped weights.
+
+    The same command again goes on from the last checkpoint. Example: kg train corec
+    """
+    from kgservice.cli import display
+    from kgservice.loaders.cn100k import fetch_cn100k, read_examples
+    from kgservice.models.base import BaseModel
+    from kgservice.models.bundle import CARD, own_folder
+    from kgservice.progress import notice
+
+    folder = (output or own_folder(model)).absolute()
+    if folder.exists() and any(folder.iterdir()) and not (overwrite and (folder / CARD).exists()):
+        raise InputError(f"{folder} is not empty. Choose another -o; --overwrite replaces a model, and nothing else.")
+    test = test or (None if train else fetch_cn100k("test"))
+    examples, held_out = (
+        read_examples(train or fetch_cn100k("train100k")),
+        read_examples(test) if test else [],
+    )
+
+    from kgservice.training import train as training
+
+    recipe = training.RECIPES[model]
+    schedule = replace(
+        recipe.schedule, epochs=epochs or recipe.schedule.epochs, rate=rate or recipe.schedule.rate, seed=seed
+    )
+    if base:
+        recipe = replace(recipe, base=BaseModel(str(Path(base).resolve()) if Path(base).is_dir() else base))
+    bundle = training.train(model, examples, replace(recipe, schedule=schedule), folder, device)
+    in_use = " It is used from now on; remove that folder to go back." if folder == own_folder(model) else ""
+    notice(f"Wrote {model} {bundle.version} to {folder}.{in_use}")
+    if held_out:
+        (display.print_json if json else display.print_table)(training.score(model, bundle, held_out, device))

@@ -1,0 +1,17 @@
+"""Failures that a user can mend. Each message names the cause and the way out."""
+
+
+class KgError(Exception):
+    """The root of all expected failures; the command line prints these without a traceback."""
+
+
+class InputError(KgError):
+    """A file, text or option cannot be used."""
+
+
+class SetupError(KgError):
+    """A model or runtime is missing and cannot be fetched."""
+
+
+class GraphError(KgError):
+    """Neo4j cannot be started or reached, or it refuses a query."""

@@ -1,0 +1,1 @@
+"""The trained models: their files, their conversion to int8, and inference."""

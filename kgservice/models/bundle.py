@@ -1,0 +1,79 @@
+"""A trained model on disk: a card, and the difference of its weights from its base model's."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kgservice import settings
+from kgservice.errors import SetupError
+from kgservice.files import digest, file_digest
+from kgservice.models.base import BaseModel
+
+CARD = "card.json"
+WEIGHTS = "weights.npz"
+SHIPPED = Path(__file__).parent / "weights"
+
+# A matrix's difference is rounded to half its row's standard deviation. That costs no accuracy, and
+# compresses to about 3.5 bits a weight.
+ROUNDING = 0.5
+SMALL = 100_000  # Arrays with fewer numbers are kept in float16.
+
+
+def own_folder(kind: str) -> Path:
+    return settings.home() / "models" / kind
+
+
+@dataclass(frozen=True)
+class Bundle:
+    folder: Path
+    base: BaseModel
+    options: dict[str, Any]  # What the network needs besides its weights.
+
+    @classmethod
+    def find(cls, kind: str) -> Self:
+        """Return the user's own model of this kind, or else the shipped one."""
+        own = own_folder(kind)
+        return cls.read(own if own.exists() else SHIPPED / kind)
+
+    @classmethod
+    def read(cls, folder: Path) -> Self:
+        try:
+            card = json.loads((folder / CARD).read_bytes())
+            return cls(folder, BaseModel(**card["base"]), card["options"])
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise SetupError(f"{folder} holds no usable model ({error}). Remove it, or train again.") from error
+
+    @cached_property
+    def version(self) -> str:
+        return digest(file_digest(self.folder / WEIGHTS), self.base.sha256, self.options, length=6)
+
+    def write_card(self, **notes: object) -> None:
+        card = {"base": asdict(self.base), "options": self.options, **notes}
+        (self.folder / CARD).write_text(json.dumps(card, indent=2) + "\n", encoding="utf-8")
+
+    def write_arrays(self, arrays: Mapping[str, NDArray[Any]]) -> None:
+        packed: dict[str, Any] = {}
+        for name, array in arrays.items():
+            if array.dtype.kind != "f":
+                packed[name] = array
+            elif array.size < SMALL:
+                packed[name] = array.astype(np.float16)
+            else:
+                step = np.maximum(ROUNDING * array.std(1), np.abs(array).max(1) / 127)[:, None] + 1e-12
+                packed[name] = np.rint(array / step).astype(np.int8)
+                packed[f"{name}:step"] = step.astype(np.float32)
+        np.savez_compressed(self.folder / WEIGHTS, **packed)
+
+    def read_arrays(self) -> dict[str, NDArray[Any]]:
+        with np.load(self.folder / WEIGHTS) as packed:
+            return {
+                name: array * packed[f"{name}:step"] if array.dtype == np.int8 else array
+                for name, array in packed.items()
+                if not name.endswith(":step")
+            }

@@ -1,0 +1,104 @@
+"""What all int8 models share: the device, the converted files, and batches without padding."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, TypeVar
+
+import ctranslate2
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from kgservice import settings
+from kgservice.errors import InputError, SetupError
+from kgservice.files import built_once
+from kgservice.progress import notice
+
+Token = TypeVar("Token")
+Output = TypeVar("Output")
+
+CONVERSION = 1  # Raise this when converted files change, so that cached ones are made again.
+WORKERS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def resolve_device(device: str) -> str:
+    """Turn `auto`, `cpu` or `cuda` into one of the last two."""
+    if device == "cpu":
+        return device
+    if ctranslate2.get_cuda_device_count():
+        return "cuda"
+    if device == "cuda":
+        raise InputError("No CUDA device was found. Use --device cpu.")
+    return "cpu"
+
+
+def converted(name: str, convert: Callable[[Path], None]) -> Path:
+    """Return the folder of a converted model, converting it at first use."""
+
+    def build(folder: Path) -> None:
+        notice(f"Preparing the model {name} (once)...")
+        convert(folder)
+
+    return built_once(settings.cache() / "models" / f"{name}-v{CONVERSION}", build)
+
+
+def load(kind: Any, folder: Path, device: str) -> tuple[Any, Tokenizer]:
+    """Load a converted model with its tokenizer."""
+    device = resolve_device(device)
+    # Batches are small, so one thread for each of several batches beats several threads on one.
+    workers = WORKERS if device == "cpu" else 1
+    try:
+        model = kind(str(folder), device, compute_type="int8", inter_threads=workers, intra_threads=1)
+        tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    except Exception as error:  # Both libraries raise bare exceptions from native code.
+        raise SetupError(f"Cannot load {folder}: {error}. Delete that folder; it is made again.") from error
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    return model, tokenizer
+
+
+def in_even_batches(
+    run: Callable[[list[list[Token]]], Sequence[Output]], inputs: Sequence[list[Token]], *, size: int
+) -> list[Output]:
+    """Run batches of equally long inputs on all cores, and return the outputs in the inputs' order.
+
+    With no padding, and int8 scales for each row, an output is the same alone as in any batch.
+    """
+    by_length = defaultdict(list)
+    for index, tokens in enumerate(inputs):
+        by_length[len(tokens)].append(index)
+    batches = [batch for indices in by_length.values() for batch in _split(indices, size)]
+    outputs: dict[int, Output] = {}
+    pool = ThreadPoolExecutor(WORKERS)
+    try:
+        results = pool.map(lambda batch: run([inputs[index] for index in batch]), batches)
+        for batch, result in zip(batches, results, strict=True):
+            outputs.update(zip(batch, result, strict=True))
+    finally:
+        pool.shutdown(cancel_futures=True)
+    return [outputs[index] for index in range(len(inputs))]
+
+
+def _split(indices: list[int], size: int) -> Iterator[list[int]]:
+    return (indices[start : start + size] for start in range(0, len(indices), size))
+
+
+class TextEncoder:
+    """A BERT-like encoder that gives the mean of a text's last states."""
+
+    MAX_TOKENS = 512
+
+    def __init__(self, folder: Path, device: str) -> None:
+        self._model, self._tokenizer = load(ctranslate2.Encoder, folder, device)
+        self._tokenizer.enable_truncation(self.MAX_TOKENS)
+
+    def encode(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
+        tokens = [encoding.ids for encoding in self._tokenizer.encode_batch_fast(list(texts))]
+        return in_even_batches(self._mean_states, tokens, size=64)
+
+    def _mean_states(self, batch: list[list[int]]) -> list[NDArray[np.float32]]:
+        states = self._model.forward_batch(batch).last_hidden_state.to(ctranslate2.DataType.float32)
+        return list(np.array(states.to_device(ctranslate2.Device.cpu)).mean(axis=1))

@@ -1,0 +1,101 @@
+"""The records that flow through the product: facts and pairs in, paths out."""
+
+import json
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+Status = Literal["fact", "predicted", "accepted"]
+
+
+class Fact(NamedTuple):
+    """An edge as a source states it. Its ends are concept URIs; an absent sense is ''."""
+
+    head: str
+    relation: str
+    tail: str
+    weight: float | None = None
+    head_sense: str = ""
+    tail_sense: str = ""
+
+
+@dataclass(frozen=True)
+class Pair:
+    text_a: str
+    text_b: str
+    id: str = "1"
+    meta: dict[str, Any] = field(default_factory=dict)
+    place: str | None = None  # Where it stands in its file.
+    error: str | None = None  # Why it could not be read.
+
+
+@dataclass(frozen=True)
+class Edge:
+    """One step of a path, always in its true direction."""
+
+    head: str
+    relation: str
+    tail: str
+    score: float
+    origin: str
+    status: Status = "predicted"
+
+
+@dataclass(frozen=True)
+class Statement:
+    """An edge as a look-up shows it. A fact has its source's `weight`; a prediction has a model's `score`."""
+
+    head: str
+    relation: str
+    tail: str
+    status: Status
+    origin: str
+    weight: float | None = None
+    score: float | None = None
+    support: int | None = None
+    model: str | None = None
+    head_sense: str | None = None
+    tail_sense: str | None = None
+    refines: str | None = None
+    note: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Path:
+    """From a concept of the first text to one of the second."""
+
+    source: str
+    target: str
+    score: float
+    text: str = ""
+    edges: list[Edge]
+
+
+@dataclass(frozen=True)
+class Run:
+    id: str
+    method: str = "unknown"
+    models: dict[str, str] = field(default_factory=dict)
+    vectors: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    id: str
+    text_a: str
+    text_b: str
+    meta: dict[str, Any] = field(default_factory=dict)
+    run: Run
+    concepts_a: list[str] = field(default_factory=list)
+    concepts_b: list[str] = field(default_factory=list)
+    paths: list[Path]
+    reason: str | None = None  # Why there is no path.
+    error: str | None = None  # Why the row could not be used.
+
+
+def to_json(record: object) -> str:
+    """Write a record, or anything made of records, on one line. Fields that are None are left out."""
+    return json.dumps(record, ensure_ascii=False, default=_fields)
+
+
+def _fields(record: object) -> dict[str, object]:
+    return {name: value for name, value in vars(record).items() if value is not None}

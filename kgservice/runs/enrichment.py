@@ -1,0 +1,133 @@
+"""`kg enrich`: every pair of a file through a method, to a results file and then into the graph."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import TypeVar
+
+from kgservice.engine import Engine
+from kgservice.errors import GraphError, InputError
+from kgservice.graph.writeback import write_results
+from kgservice.loaders.pairs import PairFile
+from kgservice.methods.options import Options
+from kgservice.progress import notice, progress
+from kgservice.records import Result, Run
+from kgservice.runs.journal import Journal, open_journal, runs_folder
+from kgservice.runs.survey import Survey
+from kgservice.runs.writers import Columns, writer_for
+
+Item = TypeVar("Item")
+
+BATCH_SIZE = 48
+
+
+@dataclass
+class Summary:
+    run: Run
+    output: Path | None
+    resumed: int  # Rows that an earlier try had done.
+    rows: int = 0
+    linked: int = 0
+    unusable: int = 0
+    paths: int = 0
+    new_edges: int = 0
+    save_error: str | None = None
+    seconds: float = 0.0
+
+    def count(self, results: Sequence[Result]) -> None:
+        self.rows += len(results)
+        self.linked += sum(bool(result.paths) for result in results)
+        self.unusable += sum(bool(result.error) for result in results)
+        self.paths += sum(len(result.paths) for result in results)
+
+
+@dataclass(frozen=True)
+class Enrichment:
+    engine: Engine
+    pairs: PairFile
+    options: Options
+    output: Path | None = None  # None names a file after the input and the run.
+    overwrite: bool = False
+    save: bool = True
+
+    def run(self, on_batch: Callable[[Sequence[Result]], None]) -> Summary:
+        """Do the run, go on with it, or find it done; in each case, write all its rows."""
+        started = time.monotonic()
+        if self.output:
+            check_output(self.output, self.pairs)
+        survey = Survey.of(self.pairs)
+        columns = columns_of(self.pairs, survey)
+        job = self.engine.job(self.pairs.digest(), self.options)
+        run = self.engine.describe_run(job, self.options)
+        with open_journal(runs_folder() / job, run.id, survey.rows) as journal:
+            run = replace(run, id=journal.run_id)
+            output = self.output or Path(f"{self.pairs.path.resolve().name.split('.')[0]}.enriched.{run.id}.jsonl")
+            if not self.overwrite and not _holds_only(output, journal, columns):
+                raise taken(output)
+            if journal.rows:
+                journal.revise(self.engine.vetted)
+            if journal.rows < survey.rows:
+                self.engine.prepare(self.options)
+            summary = Summary(run, output, resumed=journal.rows)
+            with writer_for(output)(output, columns) as write, progress("Enriching", survey.rows) as advance:
+                for results in self._batches(journal, run):
+                    write(results)
+                    self._save(results, summary)
+                    summary.count(results)
+                    on_batch(results)
+                    advance(len(results), f"{summary.rows:,} of {survey.rows:,} pairs")
+        summary.seconds = time.monotonic() - started
+        return summary
+
+    def _batches(self, journal: Journal, run: Run) -> Iterator[list[Result]]:
+        yield from batched(journal, BATCH_SIZE)
+        for pairs in batched(islice(self.pairs, journal.rows, None), BATCH_SIZE):
+            results = self.engine.answer(pairs, self.options, run)
+            journal.append(results)
+            yield results
+
+    def _save(self, results: Sequence[Result], summary: Summary) -> None:
+        if self.save and self.engine.uses_graph and not summary.save_error:
+            try:
+                summary.new_edges += write_results(self.engine.connection, results)
+            except GraphError as error:
+                summary.save_error = str(error)
+                notice(f"Writing to the graph failed, so only the file is written from here on. {error}")
+
+
+def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+    source = iter(items)
+    while batch := list(islice(source, size)):
+        yield batch
+
+
+def columns_of(pairs: PairFile, survey: Survey) -> Columns:
+    return Columns((pairs.id or "id", pairs.text_a or "text_a", pairs.text_b or "text_b"), survey.meta_types)
+
+
+def check_output(output: Path, pairs: PairFile) -> None:
+    writer_for(output)
+    if not output.parent.is_dir():
+        raise InputError(f"The folder {output.parent} does not exist. Create it, or choose another -o.")
+    if output.exists() and any(map(output.samefile, pairs.files)):
+        raise InputError(f"{output} is the input, which is never overwritten. Choose another -o.")
+
+
+def taken(output: Path) -> InputError:
+    return InputError(f"{output} exists and holds something else. Choose another -o, or add --overwrite.")
+
+
+def _holds_only(output: Path, journal: Journal, columns: Columns) -> bool:
+    """Whether nothing is lost by writing the file again: it is the start of what this run writes."""
+    if not output.exists():
+        return True
+    with TemporaryDirectory(dir=journal.path.parent) as folder:
+        again = Path(folder, output.name)
+        with writer_for(again)(again, columns) as write:
+            for results in batched(journal, BATCH_SIZE):
+                write(results)
+        with output.open("rb") as theirs, again.open("rb") as ours:
+            return all(block == ours.read(len(block)) for block in iter(lambda: theirs.read(1 << 20), b""))

@@ -1,0 +1,139 @@
+"""Results files: JSON Lines, which loses nothing, and CSV and Parquet, which have a column for each thing."""
+
+import csv
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from kgservice.errors import InputError
+from kgservice.files import replacing
+from kgservice.records import Path as FoundPath
+from kgservice.records import Result, to_json
+
+Write = Callable[[Sequence[Result]], None]
+
+PARQUET_GROUP_ROWS = 10_000
+OWN_COLUMNS: dict[str, type] = {
+    "paths": str,
+    "paths_text": str,
+    "path_count": int,
+    "best_score": float,
+    "concepts_a": str,
+    "concepts_b": str,
+    "run": str,
+    "reason": str,
+    "error": str,
+}
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The input's columns, followed by our own."""
+
+    given: tuple[str, str, str]  # What the input calls its id and its texts.
+    meta_types: dict[str, set[type]]
+
+    @property
+    def types(self) -> dict[str, type]:
+        meta = [(name, _common_type(types)) for name, types in self.meta_types.items()]
+        columns: dict[str, type] = {}
+        for name, kind in [*((name, str) for name in self.given), *meta, *OWN_COLUMNS.items()]:
+            while name in columns:
+                name = f"kg_{name}"
+            columns[name] = kind
+        return columns
+
+    def cells(self, result: Result) -> list[Any]:
+        return [
+            *(result.id, result.text_a, result.text_b),
+            *(_as(_common_type(types), result.meta.get(name)) for name, types in self.meta_types.items()),
+            " | ".join(map(triples_text, result.paths)),
+            " | ".join(path.text for path in result.paths),
+            len(result.paths),
+            result.paths[0].score if result.paths else None,
+            *("; ".join(result.concepts_a), "; ".join(result.concepts_b)),
+            *(result.run.id, result.reason, result.error),
+        ]
+
+
+def triples_text(path: FoundPath) -> str:
+    return ", ".join(f"{edge.head} {edge.relation} {edge.tail}" for edge in path.edges)
+
+
+def _common_type(types: set[type]) -> type:
+    present = types - {type(None)}
+    return next(
+        (kind for kind in (bool, int) if present == {kind}),
+        float if float in present <= {int, float} else str,
+    )
+
+
+def _as(kind: type, value: Any) -> Any:
+    return to_json(value) if kind is str and not isinstance(value, str | None) else value
+
+
+def as_spreadsheet_text(cell: Any) -> Any:
+    """Keep a spreadsheet from running a text as a formula. Numbers such as -5 stay as they are."""
+    is_formula = isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell)
+    return f"'{cell}" if is_formula and not re.fullmatch(r"[+-]?[\d.,]+", cell) else cell
+
+
+@contextmanager
+def _json_lines(path: Path, _columns: Columns) -> Iterator[Write]:
+    with path.open("w", encoding="utf-8", buffering=1) as file:
+        yield lambda results: file.writelines(f"{to_json(result)}\n" for result in results)
+
+
+@contextmanager
+def _delimited(path: Path, columns: Columns) -> Iterator[Write]:
+    with path.open("w", encoding="utf-8", newline="", buffering=1) as file:
+        writer = csv.writer(file, delimiter="\t" if path.suffix.lower() == ".tsv" else ",")
+        writer.writerow(map(as_spreadsheet_text, columns.types))
+        yield lambda results: writer.writerows(map(as_spreadsheet_text, columns.cells(row)) for row in results)
+
+
+@contextmanager
+def _parquet(path: Path, columns: Columns) -> Iterator[Write]:
+    """Half a Parquet file cannot be read, so it appears only when it is whole."""
+    import pyarrow
+    import pyarrow.parquet
+
+    arrow_types = {
+        str: pyarrow.string(),
+        int: pyarrow.int64(),
+        float: pyarrow.float64(),
+        bool: pyarrow.bool_(),
+    }
+    schema = pyarrow.schema({name: arrow_types[kind] for name, kind in columns.types.items()})
+    waiting: list[dict[str, Any]] = []
+
+    def flush(at_least: int) -> None:
+        while len(waiting) >= at_least:
+            file.write_table(pyarrow.Table.from_pylist(waiting[:PARQUET_GROUP_ROWS], schema))
+            del waiting[:PARQUET_GROUP_ROWS]
+
+    def write(results: Sequence[Result]) -> None:
+        waiting.extend(dict(zip(schema.names, columns.cells(result), strict=True)) for result in results)
+        flush(PARQUET_GROUP_ROWS)
+
+    with replacing(path) as draft, pyarrow.parquet.ParquetWriter(draft, schema) as file:
+        yield write
+        flush(1)
+
+
+_FORMATS = {
+    ".jsonl": _json_lines,
+    ".ndjson": _json_lines,
+    ".csv": _delimited,
+    ".tsv": _delimited,
+    ".parquet": _parquet,
+}
+
+
+def writer_for(path: Path) -> Callable[[Path, Columns], AbstractContextManager[Write]]:
+    if path.suffix.lower() not in _FORMATS:
+        raise InputError(f"Cannot tell the format of {path}. End its name in one of: {', '.join(_FORMATS)}.")
+    return _FORMATS[path.suffix.lower()]

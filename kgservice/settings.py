@@ -1,0 +1,20 @@
+"""Where things are kept."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def home() -> Path:
+    """The user's own data: the database, runs, trained models and the blocklist."""
+    return _folder("KG_HOME", platformdirs.user_data_path("kgservice"))
+
+
+def cache() -> Path:
+    """Whatever can be downloaded or computed again."""
+    return _folder("KG_CACHE", platformdirs.user_cache_path("kgservice"))
+
+
+def _folder(variable: str, default: Path) -> Path:
+    return Path(os.environ.get(variable) or default).expanduser().absolute()

@@ -1,0 +1,128 @@
+"""Edges as English sentences."""
+
+import re
+from collections.abc import Mapping
+
+from kgservice.vocabulary.relations import PhraseType
+from kgservice.vocabulary.terms import lemma
+
+# {head} and {tail} stand as things ("a car", "breaking down"); the suffixes ask for other forms.
+TEMPLATES = {
+    "Antonym": "{head_bare} is the opposite of {tail_bare}",
+    "AtLocation": "{head} {is} found in or at {tail}",
+    "CapableOf": "{head} can {tail_bare}",
+    "Causes": "{head} can lead to {tail}",
+    "CausesDesire": "{head} can make one want {tail_to}",
+    "CreatedBy": "{head} {is} created by {tail}",
+    "DefinedAs": "{head} {is} defined as {tail}",
+    "DerivedFrom": "the word {head_bare} comes from {tail_bare}",
+    "Desires": "{head} want{s} {tail_to}",
+    "DistinctFrom": "{head} {is} distinct from {tail}",
+    "FormOf": "{head_bare} is a form of the word {tail_bare}",
+    "HasA": "{head} {has} {tail}",
+    "HasContext": "{head_bare} is a term used in the context of {tail_bare}",
+    "HasFirstSubevent": "{head} start{s} with {tail}",
+    "HasLastSubevent": "{head} end{s} with {tail}",
+    "HasPrerequisite": "{head} require{s} {tail}",
+    "HasProperty": "{head} can be {tail_bare}",
+    "HasSubevent": "{head} involve{s} {tail}",
+    "InstanceOf": "{head} {is} an instance of {tail_bare}",
+    "IsA": "{head} {is} a kind of {tail_bare}",
+    "LocatedNear": "{head} {is} found near {tail}",
+    "MadeOf": "{head} {is} made of {tail_bare}",
+    "MannerOf": "{head} {is} a way of {tail}",
+    "MotivatedByGoal": "a reason for {head} is {tail_to}",
+    "NotCapableOf": "{head} cannot {tail_bare}",
+    "NotDesires": "{head} {does} not want {tail_to}",
+    "NotHasProperty": "{head} {is} not {tail_bare}",
+    "NotUsedFor": "{head} {is} not used for {tail}",
+    "PartOf": "{head} {is} part of {tail}",
+    "ReceivesAction": "{head} can be {tail_bare}",
+    "RelatedTo": "{head_bare} is related to {tail_bare}",
+    "SimilarTo": "{head_bare} is similar to {tail_bare}",
+    "SymbolOf": "{head} {is} a symbol of {tail}",
+    "Synonym": "{head_bare} means the same as {tail_bare}",
+    "UsedFor": "{head} {is} used for {tail}",
+}
+
+_UNCOUNTABLE = frozenset(
+    """advice air alcohol anger beer blood bread butter cash cheese coffee crime damage data death debt dirt dust
+    education energy equipment exercise fire food freedom fruit fuel fun furniture garbage gas gold grass health
+    heat help history hunger ice information knowledge life light love luck meat medicine metal milk money music
+    nature news oil oxygen pain paper peace plastic police pollution power progress protection rain research rice
+    rubbish salt sand science sleep smoke snow soap society soup space stress sugar tea technology time traffic
+    trash trust waste water weather wine wood work""".split()  # noqa: SIM905
+)
+_NO_ARTICLE = re.compile(
+    r"^(your|you|my|his|her|their|our|its|some\w*|any\w*|every\w*|all|many|most|no|one|two|three|four|\d\S*)\b"
+    r"|(?<=\w{3})(ness|ism|[ae]nce|(?<!vers)(?<!mun)ity|ics|ware)$"
+)
+_PLURALS = frozenset({"people", "police"})
+
+
+def sentence(head: str, relation: str, tail: str, types: Mapping[str, PhraseType | None]) -> str:
+    """Say an edge in English. `types` tells which of its ends are nouns, verbs or adjectives.
+
+    >>> sentence("car", "HasA", "engine", {"car": PhraseType.NP, "engine": PhraseType.NP})
+    'A car has an engine.'
+    """
+    head_type, tail_type = types.get(head), types.get(tail)
+    plural = head_type is PhraseType.NP and _is_plural(head)
+    verb, _, rest = tail.partition(" ")
+    if relation == "ReceivesAction" and tail_type is PhraseType.VP and lemma(verb) == verb:
+        text = f"one can {verb} {_thing(head, head_type)} {rest}".rstrip()
+    elif relation in TEMPLATES:
+        text = TEMPLATES[relation].format_map(
+            {
+                "head": _thing(head, head_type),
+                "head_bare": head,
+                "tail": _thing(tail, tail_type),
+                "tail_bare": tail,
+                "tail_to": f"to {tail}" if tail_type is PhraseType.VP else _thing(tail, tail_type),
+                "is": "are" if plural else "is",
+                "has": "have" if plural else "has",
+                "does": "do" if plural else "does",
+                "s": "" if plural else "s",
+            }
+        )
+    else:
+        words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", relation.removeprefix("dbpedia/")).lower()
+        text = f"{head} {words} {tail}"
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def _thing(term: str, kind: PhraseType | None) -> str:
+    first, _, rest = term.partition(" ")
+    if kind is PhraseType.VP:
+        return f"{_gerund(first)} {rest}".rstrip()
+    noun = _head_noun(term)
+    is_activity = noun.endswith("ing") and lemma(noun) != noun
+    if kind is not PhraseType.NP or is_activity or noun in _UNCOUNTABLE or _is_plural(term) or _NO_ARTICLE.search(term):
+        return term
+    return f"an {term}" if re.match(r"(?!uni|us[eu]|ut|eu)[aeiou]|hour|hon[eo][sr]", term) else f"a {term}"
+
+
+def _head_noun(term: str) -> str:
+    return re.split(r" (?:of|for|in|to|on|with) ", term)[0].rpartition(" ")[2]
+
+
+def _is_plural(term: str) -> bool:
+    noun = _head_noun(term)
+    return noun in _PLURALS or (lemma(noun) != noun and noun.endswith(("s", "men", "ren", "eet", "eeth")))
+
+
+def _gerund(word: str) -> str:
+    """
+    >>> [_gerund(verb) for verb in ["drive", "see", "die", "run", "open", "sweeping", "be"]]
+    ['driving', 'seeing', 'dying', 'running', 'opening', 'sweeping', 'being']
+    """
+    verb = lemma(word)
+    if word.endswith("ing") and (verb != word or len(word) > 6):
+        return word
+    if verb.endswith("ie"):
+        return f"{verb[:-2]}ying"
+    if re.search(r"..(?<![eoy])e$", verb):
+        return f"{verb[:-1]}ing"
+    if re.fullmatch(r"(qu|[^aeiou])*[aeiou][^aeiouwxy]|admit|begin|commit|control|forget|occur|prefer", verb):
+        return f"{verb}{verb[-1]}ing"
+    return f"{verb}ing"

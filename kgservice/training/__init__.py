@@ -1,0 +1,1 @@
+"""Reproduce the shipped weights, or train on other triples."""

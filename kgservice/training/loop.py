@@ -1,0 +1,104 @@
+"""The training loop that all models share: AdamW, a linear schedule, and checkpoints."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from typing import Protocol, TypeVar
+
+import torch
+from torch import Tensor, nn
+
+from kgservice.files import replacing
+from kgservice.progress import progress
+
+Batch = TypeVar("Batch")
+
+WARM_UP = 0.03  # Share of training.
+CHECKPOINT_SECONDS = 120
+NEW_LAYER_RATE = 3e-3
+
+
+class Task(Protocol[Batch]):
+    """What differs between models."""
+
+    @property
+    def network(self) -> nn.Module: ...
+
+    def batches(self, random: Random) -> Sequence[Batch]:
+        """One epoch; the same for the same state of `random`."""
+
+    def loss(self, batch: Batch) -> Tensor: ...
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: int
+    rate: float
+    seed: int = 0
+
+
+def fit(task: Task[Batch], schedule: Schedule, checkpoint: Path, device: str) -> None:
+    """Train the task's network in place, going on from the checkpoint if there is one."""
+    network = task.network.to(device).train()
+    optimizer = _optimizer(network, schedule.rate)
+    torch.manual_seed(schedule.seed)
+    reached = _restore(checkpoint, network, optimizer) if checkpoint.exists() else (0, 0)
+    saved_at = time.monotonic()
+    for epoch in range(reached[0], schedule.epochs):
+        batches = task.batches(Random(f"{schedule.seed}/{epoch}"))
+        first = reached[1] if epoch == reached[0] else 0
+        with progress(f"Epoch {epoch + 1} of {schedule.epochs}", len(batches), done=first) as advance:
+            for step in range(first, len(batches)):
+                share = (epoch + (step + 0.5) / len(batches)) / schedule.epochs
+                for group in optimizer.param_groups:
+                    group["lr"] = group["peak"] * min(share / WARM_UP, (1 - share) / (1 - WARM_UP))
+                with torch.autocast(device, torch.bfloat16, enabled=_has_bfloat16(device)):
+                    loss = task.loss(batches[step])
+                loss.backward()
+                nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
+                optimizer.step()
+                optimizer.zero_grad()
+                advance(1, f"loss {loss.item():.3f}")
+                if step + 1 == len(batches) or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
+                    _save(checkpoint, network, optimizer, (epoch, step + 1))
+                    saved_at = time.monotonic()
+    network.cpu().eval()
+
+
+def _optimizer(network: nn.Module, rate: float) -> torch.optim.Optimizer:
+    """Pretrained layers move at `rate`; layers that start from nothing need far more."""
+    pretrained, new = [], []
+    for name, parameter in network.named_parameters():
+        if parameter.requires_grad:
+            (pretrained if name.startswith(("encoder.", "decoder.")) else new).append(parameter)
+    groups = [{"params": pretrained, "peak": rate}, {"params": new, "peak": NEW_LAYER_RATE}]
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
+
+
+def _has_bfloat16(device: str) -> bool:
+    """Four times as fast where the processor has it, and far slower where it is emulated."""
+    if device == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
+
+
+def _save(path: Path, network: nn.Module, optimizer: torch.optim.Optimizer, reached: tuple[int, int]) -> None:
+    state = {
+        "network": network.state_dict(),
+        "optimizer": optimizer.state_dict(),
+        "random": torch.get_rng_state(),
+        "reached": reached,
+    }
+    with replacing(path) as draft:
+        torch.save(state, draft)
+
+
+def _restore(path: Path, network: nn.Module, optimizer: torch.optim.Optimizer) -> tuple[int, int]:
+    state = torch.load(path, map_location="cpu")
+    network.load_state_dict(state["network"])
+    optimizer.load_state_dict(state["optimizer"])
+    torch.set_rng_state(state["random"])
+    epoch, step = state["reached"]
+    return epoch, step

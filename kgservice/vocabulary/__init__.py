@@ -1,0 +1,1 @@
+"""What terms and relations are, and which of them are kept out."""

@@ -1,0 +1,82 @@
+"""Terms, their URIs and their lemmas."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+import simplemma
+
+ARTICLES = frozenset({"a", "an", "the"})
+MAX_TERM_LENGTH = 500  # Characters. Neo4j cannot index text past about 8 kB.
+
+# Punctuation that only separates words. Whatever tells terms apart stays: C++, A-, .NET, -5, 1/2.
+_SEPARATOR = re.compile(
+    r"""
+      [\s_"“”«»`()\[\]{};!?]+
+    | (?<!\d)[,:/] | [,:/](?!\d)
+    | (?<=[^\W\d])-(?=\w) | (?<=\w)-(?=[^\W\d])
+    | \.+(?!\w)
+    | (?<!\w)' | '(?!\w)
+    """,
+    re.VERBOSE,
+)
+
+
+def normalise(text: str) -> str:
+    """Write a term as ConceptNet does, with spaces for its underscores.
+
+    >>> [normalise(text) for text in ["T.V.", "T-shirt", "to ride a bike", "C++", "Vitamin A"]]
+    ['t.v', 't shirt', 'ride bike', 'c++', 'vitamin a']
+    """
+    folded = unicodedata.normalize("NFKC", text).lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
+    words = _SEPARATOR.sub(" ", folded).split()
+    if not words:
+        return " ".join(folded.split())
+    *front, last = words
+    front = [word for word in front if word not in ARTICLES]
+    while front[:1] == ["to"]:
+        del front[0]
+    return " ".join([*front, last])
+
+
+def concept_uri(term: str, language: str = "en") -> str:
+    """Return the URI of a normalised term.
+
+    >>> concept_uri("ice cream"), concept_uri("1/2")
+    ('/c/en/ice_cream', '/c/en/1%2F2')
+    """
+    return f"/c/{language}/{term.replace(' ', '_').replace('/', '%2F')}"
+
+
+def split_uri(uri: str) -> tuple[str, str]:
+    """Return the term and the language of a concept URI, without its sense.
+
+    >>> split_uri("/c/en/ice_cream/n/wn/food")
+    ('ice cream', 'en')
+    """
+    _, _, language, term, *_ = uri.split("/")
+    return term.replace("_", " ").replace("%2F", "/"), language
+
+
+def term_uri(typed: str) -> str:
+    """Return the URI of a term as a user typed it: as English words, or as a URI.
+
+    >>> term_uri("Ice Cream"), term_uri("/c/de/hund/n")
+    ('/c/en/ice_cream', '/c/de/hund')
+    """
+    is_uri = re.match(r"/c/[\w-]+/[^/]", typed)
+    return concept_uri(*split_uri(typed)) if is_uri else concept_uri(normalise(typed))
+
+
+def lemma(term: str, language: str = "en") -> str:
+    """Return the key that joins the word forms of a normalised term. Only English is inflected.
+
+    >>> lemma("fire engines"), lemma("broke down")
+    ('fire engine', 'break down')
+    """
+    return " ".join(map(_word_lemma, term.split(" "))) if language == "en" else term
+
+
+@lru_cache(maxsize=1 << 17)
+def _word_lemma(word: str) -> str:
+    return simplemma.lemmatize(word, lang="en").lower() if word.isalpha() else word

@@ -1,0 +1,74 @@
+"""Sentence pairs: from a table, or from IKAT and ARC as they are published."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from kgservice.errors import InputError
+from kgservice.files import digest, file_digest
+from kgservice.loaders.delimited import split_rows
+from kgservice.loaders.source import Source
+from kgservice.loaders.tables import Layout, read_table
+from kgservice.records import Pair
+
+IKAT_FILES = "micro_*.tsv"
+IKAT_HEADER = "TEXT\tADJACENT?"
+ARC_HEADER = "#id\twarrant0\twarrant1"
+
+
+@dataclass(frozen=True)
+class PairFile:
+    """A file or an IKAT folder, with the names of its columns where they are not the usual ones."""
+
+    path: Path
+    text_a: str | None = None
+    text_b: str | None = None
+    id: str | None = None
+
+    @property
+    def files(self) -> list[Path]:
+        if not self.path.is_dir():
+            return [Source(self.path).path]
+        files = sorted(self.path.glob(IKAT_FILES)) or sorted(self.path.glob(f"corpus/{IKAT_FILES}"))
+        if not files:
+            raise InputError(f"{self.path} is a folder without IKAT's {IKAT_FILES} files. Name one file.")
+        return files
+
+    def digest(self) -> str:
+        """Changes with the content and with the way it is read."""
+        return digest([(file.name, file_digest(file)) for file in self.files], self.text_a, self.text_b, self.id)
+
+    def __iter__(self) -> Iterator[Pair]:
+        for source in map(Source, self.files):
+            first_line = next(source.lines(), "") if source.suffix in {".tsv", ".txt"} else ""
+            if self.path.is_dir() or first_line.startswith(IKAT_HEADER):
+                yield from _read_ikat(source)
+            elif first_line.startswith(ARC_HEADER):
+                yield from self._read_table(source, "reason", "claim")
+            else:
+                yield from self._read_table(source, "text_a", "text_b")
+
+    def _read_table(self, source: Source, text_a: str, text_b: str) -> Iterator[Pair]:
+        columns = {"text_a": [self.text_a or text_a], "text_b": [self.text_b or text_b]}
+        layout = Layout(
+            required=columns | ({"id": [self.id]} if self.id else {}),
+            optional={"id": ["id"]},
+            hint="Each row needs two texts, below a header. Name other columns with --text-a, --text-b and --id.",
+        )
+        for number, (place, fields, others, problem) in enumerate(read_table(source, layout), 1):
+            texts = fields.get("text_a", ""), fields.get("text_b", "")
+            yield Pair(*texts, fields.get("id") or str(number), others, place, problem)
+
+
+def _read_ikat(source: Source) -> Iterator[Pair]:
+    """A file lists its sentences as `e1: text`, and then its pairs as `e1-e2` with their annotations."""
+    sentences = {}
+    for line, cells in split_rows(source.lines(), "\t"):
+        first, *notes = cells or [""]
+        if sentence := re.fullmatch(r"(e\d+): (.*)", first, re.DOTALL):
+            sentences[sentence[1]] = sentence[2].strip()
+        elif re.fullmatch(r"e\d+-e\d+", first):
+            text_a, text_b = (sentences.get(unit, "") for unit in first.split("-"))
+            meta = dict(zip(("adjacent", "argumentative_relation"), notes, strict=False))
+            yield Pair(text_a, text_b, f"{source.path.stem}:{first}", meta, source.place(line))

@@ -1,0 +1,66 @@
+"""An input file: compressed or not, read once from start to end, with its position known."""
+
+import gzip
+import io
+import json
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from kgservice.errors import InputError
+
+MAX_LINE_LENGTH = 1 << 20  # The longest row of ConceptNet has some 30,000 characters.
+
+
+class Skipped(NamedTuple):
+    """A row that gives no record. With a place, it is faulty; without, it is merely not wanted."""
+
+    reason: str
+    place: str | None = None
+
+
+class Source:
+    def __init__(self, path: Path) -> None:
+        if not path.is_file():
+            raise InputError(f"{path} is not a regular file." if path.exists() else f"{path} does not exist.")
+        self.path = path
+        self.size = path.stat().st_size
+        self._file: io.BufferedReader | None = None
+
+    @property
+    def suffix(self) -> str:
+        """The ending that tells the format: `.csv` for `pairs.CSV.gz`."""
+        return Path(self.path.name.lower().removesuffix(".gz")).suffix
+
+    @property
+    def position(self) -> int:
+        """How many of `size` bytes have been read."""
+        if self._file is None:
+            return 0
+        return self.size if self._file.closed else self._file.tell()
+
+    def place(self, line: int) -> str:
+        return f"{self.path.name}, line {line}"
+
+    def lines(self) -> Iterator[str]:
+        """Yield lines with their endings. The text is UTF-8, or what its byte order mark says."""
+        with self._open() as data:
+            text = io.TextIOWrapper(data, json.detect_encoding(data.peek(4)[:4]), newline="")
+            while line := text.readline(MAX_LINE_LENGTH):
+                if len(line) == MAX_LINE_LENGTH:
+                    raise InputError(f"{self.path} has a line of over {MAX_LINE_LENGTH:,} characters.")
+                yield line
+
+    @contextmanager
+    def _open(self) -> Iterator[gzip.GzipFile | io.BufferedReader]:
+        try:
+            with self.path.open("rb") as self._file:
+                yield gzip.GzipFile(fileobj=self._file) if self.path.suffix.lower() == ".gz" else self._file
+        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
+            raise InputError(f"{self.path} is cut off or damaged ({error}). Fetch it again.") from error
+        except UnicodeError as error:
+            raise InputError(
+                f"{self.path} is not UTF-8 text. Save it as UTF-8 (in Excel: 'CSV UTF-8'), or as .xlsx."
+            ) from error

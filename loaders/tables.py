@@ -1,0 +1,230 @@
+"""CSV, TSV, JSON Lines, xlsx and Parquet files, all as rows of named cells."""
+
+import datetime
+import json
+import math
+import re
+import zipfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+from kgservice.errors import InputError
+from kgservice.loaders.delimited import DELIMITERS, split_rows
+from kgservice.loaders.source import Source
+
+HEADER_SEARCH_ROWS = 30
+MAX_UNPACKED_WORKBOOK = 2 << 30
+
+Cells = Sequence[Any]
+Grid = Iterable[tuple[int, Cells | None]]
+
+
+class Row(NamedTuple):
+    place: str
+    fields: dict[str, str]  # The columns that were asked for, as text.
+    others: dict[str, Any]
+    problem: str | None = None
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The columns to look for: each field with the names that it may have, preferred first."""
+
+    required: Mapping[str, Sequence[str]]
+    optional: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    hint: str = ""
+    headerless: bool = False  # Whether a file without a header has its fields in this order.
+
+    def locate(self, header: Cells) -> dict[str, int] | None:
+        """Return each field's position, if this is a header with all required ones."""
+        written = [as_text(cell) for cell in header]
+        keys = [_key(name) for name in written]
+        positions = {}
+        for name, aliases in {**self.optional, **self.required}.items():
+            for alias in aliases:
+                found = _positions(written, alias) or _positions(keys, _key(alias))
+                if len(found) > 1 and name in self.required:
+                    raise InputError(f"Two columns are named {alias!r}. Rename one of them.")
+                if found:
+                    positions[name] = found[0]
+                    break
+        return positions if positions.keys() >= self.required.keys() else None
+
+    def mismatch(self, place: str, cells: Cells) -> str:
+        wanted = ", ".join(aliases[0] for aliases in self.required.values())
+        found = ", ".join(repr(as_text(cell)[:40]) for cell in cells[:12])
+        return f"{place}: expected the columns {wanted}, but found {found or 'nothing'}. {self.hint}".strip()
+
+
+def read_table(source: Source, layout: Layout) -> Iterator[Row]:
+    """Yield the rows below the header. Titles above it and empty rows are passed over."""
+    match source.suffix:
+        case ".jsonl" | ".ndjson" | ".json":
+            return _json_rows(source, layout)
+        case ".parquet":
+            return _grid_rows(source, _parquet_grid(source), layout)
+        case ".xlsx" | ".xlsm":
+            return _grid_rows(source, _workbook_grid(source, layout), layout)
+        case ".xls" | ".ods" | ".numbers":
+            raise InputError(f"{source.path}: cannot read {source.suffix} files. Save it as .xlsx or .csv.")
+    return _grid_rows(source, split_rows(source.lines(), _delimiter(source, layout)), layout)
+
+
+def as_text(cell: Any) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        cell = int(cell)  # Spreadsheets and data frames keep the id 7 as 7.0.
+    return "" if cell is None else str(cell).strip()
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).lower() or name
+
+
+def _positions(names: list[str], name: str) -> list[int]:
+    return [position for position, other in enumerate(names) if other == name]
+
+
+def _delimiter(source: Source, layout: Layout) -> str:
+    """Choose the delimiter that reveals a header, or else the one that gives most rows enough cells."""
+    start = list(islice(source.lines(), HEADER_SEARCH_ROWS))
+
+    def fit(delimiter: str) -> tuple[bool, int]:
+        rows = [cells for _, cells in split_rows(start, delimiter) if cells]
+        return any(map(layout.locate, rows)), sum(len(cells) >= len(layout.required) for cells in rows)
+
+    return max(DELIMITERS, key=fit)
+
+
+def _grid_rows(source: Source, grid: Grid, layout: Layout) -> Iterator[Row]:
+    rows = ((line, cells) for line, cells in grid if cells is None or any(map(as_text, cells)))
+    start = list(islice(rows, HEADER_SEARCH_ROWS))
+    header, positions, first = _find_header(source, start, layout)
+    names = _distinct_names(header)
+    for line, cells in chain(start[first:], rows):
+        place = source.place(line)
+        if cells is None:
+            yield Row(
+                place,
+                {},
+                {},
+                "a quote is not closed, a quote within quotes is not doubled, or a cell is huge",
+            )
+        elif any(map(as_text, cells[len(header) :])):
+            yield Row(
+                place,
+                {},
+                {},
+                f"{len(cells)} cells for {len(header)} columns; quote texts that hold the separator",
+            )
+        elif cells != header:  # Files that were joined repeat their header.
+            yield _row(place, names, [*cells, *[None] * (len(header) - len(cells))], positions)
+
+
+def _find_header(
+    source: Source, start: list[tuple[int, Cells | None]], layout: Layout
+) -> tuple[Cells, dict[str, int], int]:
+    """Return the header, the fields' positions in it, and the index of the first row of data."""
+    if not start:
+        raise InputError(f"{source.path} is empty.")
+    for index, (_, cells) in enumerate(start):
+        if cells and (positions := layout.locate(cells)):
+            return cells, positions, index + 1
+    line, widest = max(start, key=lambda row: len(row[1] or ()))
+    if layout.headerless and len(widest or ()) >= len(layout.required):
+        fields = [*layout.required, *layout.optional]
+        return fields, {name: position for position, name in enumerate(fields)}, 0
+    raise InputError(layout.mismatch(source.place(line), widest or ()))
+
+
+def _distinct_names(header: Cells) -> list[str]:
+    names: list[str] = []
+    for number, name in enumerate(map(as_text, header), 1):
+        names.append(f"{name}_{number}" if name and name in names else name)
+    return names
+
+
+def _row(place: str, names: Sequence[str], cells: Cells, positions: dict[str, int]) -> Row:
+    others = {
+        name or f"column_{position + 1}": cell
+        for position, (name, cell) in enumerate(zip(names, cells, strict=False))
+        if position not in positions.values() and (name or as_text(cell))
+    }
+    if nested := [names[position] for position in positions.values() if isinstance(cells[position], list | dict)]:
+        return Row(place, {}, others, f"{nested[0]} is not a text")
+    return Row(place, {name: as_text(cells[position]) for name, position in positions.items()}, others)
+
+
+def _json_rows(source: Source, layout: Layout) -> Iterator[Row]:
+    for number, line in enumerate(source.lines(), 1):
+        if not line.strip():
+            continue
+        place = source.place(number)
+        if line.lstrip().startswith("[") and number == 1:
+            raise InputError(f"{place}: expected one JSON object on each line, not a list. `jq -c '.[]'` converts it.")
+        try:
+            record = _plain(json.loads(line))
+            json.dumps(record, ensure_ascii=False).encode()  # Half a surrogate pair is no text.
+            names, cells = list(record.keys()), list(record.values())
+        except (ValueError, AttributeError, RecursionError):
+            yield Row(place, {}, {}, "not a JSON object; each line must hold a whole one")
+            continue
+        if positions := layout.locate(names):
+            yield _row(place, names, cells, positions)
+        else:
+            yield Row(place, {}, record, layout.mismatch(place, names).removeprefix(f"{place}: "))
+
+
+def _parquet_grid(source: Source) -> Grid:
+    import pyarrow
+    import pyarrow.parquet
+
+    try:
+        with pyarrow.parquet.ParquetFile(source.path) as file:
+            yield 0, file.schema_arrow.names
+            records = chain.from_iterable(batch.to_pylist() for batch in file.iter_batches(1000))
+            yield from enumerate(([*map(_plain, record.values())] for record in records), 1)
+    except pyarrow.ArrowException as error:
+        raise InputError(f"{source.path} is not a readable Parquet file: {error}") from error
+
+
+def _workbook_grid(source: Source, layout: Layout) -> Grid:
+    """The one sheet that has the header, or else the first."""
+    import openpyxl
+
+    try:
+        with zipfile.ZipFile(source.path) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_WORKBOOK:
+                raise InputError(f"{source.path} unpacks to over 2 GB. Save it as CSV.")
+        workbook = openpyxl.load_workbook(source.path, read_only=True, data_only=True)
+    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
+        raise InputError(f"{source.path} is not a readable workbook ({error}). Save it again as .xlsx.") from error
+    try:
+        for sheet in workbook.worksheets:
+            sheet.reset_dimensions()  # type: ignore[attr-defined]  # Some writers state a wrong size.
+        sheets = [
+            sheet for sheet in workbook.worksheets if any(map(layout.locate, islice(sheet.values, HEADER_SEARCH_ROWS)))
+        ]
+        if len(sheets) > 1:
+            titles = ", ".join(sheet.title for sheet in sheets)
+            raise InputError(f"{source.path} has several sheets with these columns ({titles}). Keep one.")
+        yield from enumerate(([*map(_plain, cells)] for cells in (sheets or workbook.worksheets)[0].values), 1)
+    finally:
+        workbook.close()
+
+
+def _plain(cell: Any) -> Any:
+    """Return a value that JSON can hold."""
+    match cell:
+        case float() if not math.isfinite(cell):
+            return None
+        case None | str() | int() | float():
+            return cell
+        case list() | tuple():
+            return [_plain(item) for item in cell]
+        case dict():
+            return {str(key): _plain(value) for key, value in cell.items()}
+        case datetime.date() | datetime.time():
+            return cell.isoformat()
+    return str(cell)

@@ -1,0 +1,83 @@
+"""Users' own knowledge: head, relation, tail and an optional weight."""
+
+import math
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from kgservice.errors import InputError
+from kgservice.loaders.source import Skipped, Source
+from kgservice.loaders.tables import Layout, Row, read_table
+from kgservice.records import Fact
+from kgservice.vocabulary.relations import CONCEPTNET_RELATIONS, CONCEPTNET_SPELLINGS, relation_key
+from kgservice.vocabulary.terms import MAX_TERM_LENGTH, term_uri
+
+MAX_RELATIONS = 10_000  # Neo4j never forgets a relationship type, and has room for 65,535.
+
+LAYOUT = Layout(
+    required={
+        "head": ("head", "subject", "start", "source", "from"),
+        "relation": ("relation", "predicate", "relationship", "rel"),
+        "tail": ("tail", "object", "end", "target", "to"),
+    },
+    optional={"weight": ("weight",)},
+    hint="Name the columns so in a header, or put them in this order.",
+    headerless=True,
+)
+
+
+def read_triples(source: Source) -> Iterator[Fact | Skipped]:
+    """A relation takes ConceptNet's spelling if it has one, and otherwise its first in the file."""
+    spellings = dict(CONCEPTNET_SPELLINGS)
+    rows = read_table(source, LAYOUT)
+    first = list(islice(rows, 1))
+    _check_order(first)
+    for row in chain(first, rows):
+        try:
+            _check(row)
+            head, relation, tail = (row.fields[name] for name in LAYOUT.required)
+            weight = _weight(row.fields.get("weight", ""))
+        except ValueError as problem:
+            yield Skipped(str(problem), row.place)
+            continue
+        relation = spellings.setdefault(relation_key(relation), relation.removeprefix("/r/") or relation)
+        if len(spellings) > MAX_RELATIONS:
+            raise InputError(f"{row.place}: over {MAX_RELATIONS:,} relation names. Check the order of the columns.")
+        yield Fact(term_uri(head), relation, term_uri(tail), weight)
+
+
+def _check_order(rows: list[Row]) -> None:
+    """Refuse a file whose header was not recognised, or which has its relations in another column."""
+    for place, fields, _, _ in rows:
+        is_header = fields.get("relation", "").lower() in LAYOUT.required["relation"]
+        misplaced = fields.get("relation") not in CONCEPTNET_RELATIONS and not CONCEPTNET_RELATIONS.isdisjoint(
+            fields.values()
+        )
+        if is_header or misplaced:
+            raise InputError(LAYOUT.mismatch(place, [fields[name] for name in LAYOUT.required]))
+
+
+def _check(row: Row) -> None:
+    if row.problem:
+        raise ValueError(row.problem)
+    for name in LAYOUT.required:
+        if not row.fields[name]:
+            raise ValueError(f"the {name} is empty")
+        if len(row.fields[name]) > MAX_TERM_LENGTH:
+            raise ValueError(f"the {name} is longer than {MAX_TERM_LENGTH} characters")
+        if "\0" in row.fields[name]:
+            raise ValueError(f"the {name} holds a null character")
+
+
+def _weight(text: str) -> float | None:
+    if not text:
+        return None
+    if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
+        raise ValueError(f"the weight {text} can be read in two ways; write it with a decimal point")
+    try:
+        weight = float(text.replace(",", "."))
+    except ValueError:
+        weight = math.nan
+    if not math.isfinite(weight):
+        raise ValueError(f"the weight {text!r} is not a number")
+    return weight
