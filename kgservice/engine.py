@@ -1,44 +1,48 @@
 """The one object behind every interface. Each part is loaded when it is first needed."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from kgservice import __version__
 from kgservice.errors import InputError
 from kgservice.files import digest
+from kgservice.graph.centrality import prepare_gds
+from kgservice.graph.connection import Connection
 from kgservice.graph.knowledge import Knowledge
 from kgservice.graph.store import connect
+from kgservice.methods.accepted import WithAccepted
 from kgservice.methods.base import Method, Question
 from kgservice.methods.chaining import ForwardChaining
 from kgservice.methods.combiner import Preferring
 from kgservice.methods.direct import DirectLinks
 from kgservice.methods.guards import edge_guard, pair_problem, text_problem
 from kgservice.methods.options import MethodName, Options
+from kgservice.methods.replacement import with_specific_relations
+from kgservice.methods.results import Found, best_paths, labels, why_none, worded
+from kgservice.methods.static import StaticPaths
 from kgservice.models.bundle import Bundle
 from kgservice.models.comet import Comet
 from kgservice.models.corec import Corec
-from kgservice.models.vectors import MiniLM, VectorSpace
-from kgservice.records import Pair, Path, Result, Run
+from kgservice.models.minilm import MiniLM
+from kgservice.records import Pair, Result, Run
 from kgservice.text.concepts import Concept, ConceptExtractor
 from kgservice.text.language import English
+from kgservice.vectors.numberbatch import Numberbatch
+from kgservice.vectors.space import VectorSpace
 from kgservice.vocabulary.blocklist import Blocklist
-
-if TYPE_CHECKING:
-    from kgservice.graph.connection import Connection
 
 RUN_ID_LENGTH = 10
 
 
 class Engine:
+    """It sees the graph's knowledge as it was at first use: make a new one after a load or a decision."""
+
     def __init__(self, *, graph: bool = True, device: str = "auto") -> None:
         self.uses_graph = graph
         self._device = device
-        self._bundles = {kind: Bundle.find(kind) for kind in ("corec", "comet")}
+        self._bundles: dict[str, Bundle] = {}
 
     @cached_property
     def connection(self) -> Connection:
@@ -58,15 +62,29 @@ class Engine:
 
     @cached_property
     def corec(self) -> Corec:
-        return Corec(self._bundles["corec"], self._device)
+        return Corec(self.bundle("corec"), self._device)
 
     @cached_property
     def comet(self) -> Comet:
-        return Comet(self._bundles["comet"], self._device)
+        return Comet.load(self.bundle("comet"), self.minilm, self._device)
+
+    @cached_property
+    def minilm(self) -> MiniLM:
+        return MiniLM(self._device)
 
     @cached_property
     def space(self) -> VectorSpace:
-        return MiniLM(self._device)
+        dimensions = self.knowledge.dimensions
+        return Numberbatch(self.connection, dimensions) if dimensions else self.minilm
+
+    @property
+    def vectors_name(self) -> str:
+        return Numberbatch.name if self.knowledge.dimensions else MiniLM.name
+
+    def bundle(self, kind: str) -> Bundle:
+        if kind not in self._bundles:
+            self._bundles[kind] = Bundle.find(kind)
+        return self._bundles[kind]
 
     def concepts(self, text: str) -> list[Concept]:
         if problem := text_problem(text):
@@ -74,21 +92,25 @@ class Engine:
         return self._concepts([text])[text]
 
     def connect(self, text_a: str, text_b: str, options: Options) -> Result:
-        run = self.describe_run(self.job(digest(text_a, text_b), options), options)
-        [result] = self.answer([Pair(text_a, text_b)], options, run)
-        if result.error:
-            raise InputError(f"Cannot connect these texts: {result.error}.")
-        return result
+        pair = Pair(text_a, text_b)
+        if problem := pair_problem(pair):
+            raise InputError(f"Cannot connect these texts: {problem}.")
+        return self.answer([pair], options, self.describe_run(self.job(digest(text_a, text_b), options), options))[0]
 
     def job(self, content: str, options: Options) -> str:
         """Name all that determines the results for some input, decisions aside."""
-        versions = self._versions(options)
-        return digest(content, options, versions, self.knowledge.facts, self.blocklist.entries, __version__)
+        known = self.knowledge.facts, self.knowledge.vectors, self.blocklist.entries
+        return digest(content, options, self._versions(options), known, __version__)
 
     def describe_run(self, job: str, options: Options) -> Run:
-        run_id = digest(job, self.knowledge.decisions, length=RUN_ID_LENGTH)
-        vectors = MiniLM.name if "comet" in options.method.models else None
-        return Run(run_id, options.method.value, self._versions(options), vectors)
+        verdicts = {key: decision.verdict for key, decision in self.knowledge.decisions.items()}
+        uses_vectors = "comet" in options.method.models or self.knowledge.sources  # To chain, or to map phrases.
+        return Run(
+            digest(job, verdicts, length=RUN_ID_LENGTH),
+            options.method.value,
+            self._versions(options),
+            self.vectors_name if uses_vectors else None,
+        )
 
     def answer(self, pairs: Sequence[Pair], options: Options, run: Run) -> list[Result]:
         """Return one result for each pair. It does not depend on the other pairs."""
@@ -96,35 +118,20 @@ class Engine:
         usable = [(pair.text_a, pair.text_b) for pair, problem in zip(pairs, problems, strict=True) if not problem]
         concepts = self._concepts(text for texts in usable for text in texts)
         questions = {texts: self._question(concepts[texts[0]], concepts[texts[1]]) for texts in usable}
-        wanted = [(question, link) for question in questions.values() for link in question.links()]
-        found = defaultdict(list)
-        for (question, _), paths in zip(wanted, self.method(options.method).paths(wanted), strict=True):
-            found[question] += paths
+        found = self._search(questions.values(), options)
+        best = self._choose(found, options)
 
-        results = []
-        for pair, problem in zip(pairs, problems, strict=True):
-            given = {
-                "id": pair.id,
-                "text_a": pair.text_a,
-                "text_b": pair.text_b,
-                "meta": pair.meta,
-                "run": run,
-            }
+        def result(pair: Pair, problem: str | None) -> Result:
+            row = Result(id=pair.id, text_a=pair.text_a, text_b=pair.text_b, meta=pair.meta, run=run, paths=[])
             if problem:
-                results.append(Result(**given, paths=[], error=f"{pair.place}: {problem}" if pair.place else problem))
-                continue
+                return replace(row, error=f"{pair.place}: {problem}" if pair.place else problem)
             question = questions[pair.text_a, pair.text_b]
-            paths = _best(found[question], options)
-            results.append(
-                Result(
-                    **given,
-                    concepts_a=_labels(question.concepts_a),
-                    concepts_b=_labels(question.concepts_b),
-                    paths=paths,
-                    reason=None if paths else _why_none(question, found[question], options),
-                )
-            )
-        return results
+            row = replace(row, concepts_a=labels(question.concepts_a), concepts_b=labels(question.concepts_b))
+            if paths := best.get(question):
+                return replace(row, paths=paths)
+            return replace(row, reason=why_none(question, found.get(question, ()), options))
+
+        return [*map(result, pairs, problems)]
 
     def vetted(self, result: Result) -> Result:
         """Return a result from earlier without the paths that today's decisions and blocklist rule out."""
@@ -136,8 +143,7 @@ class Engine:
 
     def prepare(self, options: Options) -> None:
         """Fetch and load all that a method needs, so that its first batch does not have to."""
-        self.method(options.method)
-        self._concepts([])
+        self._choose(self._search([], options), options)
 
     def method(self, name: MethodName) -> Method:
         match name:
@@ -147,35 +153,37 @@ class Engine:
                 return ForwardChaining(self.comet, self.space, self.english)
             case MethodName.CONNECT:
                 return Preferring(self.method(MethodName.COREC), self.method(MethodName.COMET))
+            case MethodName.STATIC | MethodName.STATIC_REPLACED:
+                return self._static
+
+    @cached_property
+    def _static(self) -> StaticPaths:
+        if not self.uses_graph:
+            raise InputError("The static methods search the graph, which --no-graph forbids. Drop it.")
+        if not self.knowledge.sources:
+            raise InputError("The static methods search stored facts, and there are none. Run `kg load conceptnet`.")
+        prepare_gds(self.connection)
+        return StaticPaths(self.connection)
+
+    def _search(self, questions: Iterable[Question], options: Options) -> Found:
+        wanted = [(question, link) for question in questions for link in question.links()]
+        method = WithAccepted(self.method(options.method), self.knowledge.decisions.values())
+        found = defaultdict(list)
+        for (question, _), paths in zip(wanted, method.paths(wanted), strict=True):
+            found[question] += paths
+        return found
+
+    def _choose(self, found: Found, options: Options) -> Found:
+        best: Found = {question: best_paths(paths, options) for question, paths in found.items()}
+        if options.method is MethodName.STATIC_REPLACED:
+            best = with_specific_relations(best, self.corec)
+        return worded(best, self.english)
 
     def _concepts(self, texts: Iterable[str]) -> dict[str, list[Concept]]:
-        return ConceptExtractor(self.english, self.blocklist).extract(texts, self.knowledge)
+        return ConceptExtractor(self.english, self.blocklist, lambda: self.space).extract(texts, self.knowledge)
 
     def _question(self, first: list[Concept], second: list[Concept]) -> Question:
         return Question(first, second, edge_guard([first, second], self.blocklist, self.knowledge))
 
     def _versions(self, options: Options) -> dict[str, str]:
-        return {kind: self._bundles[kind].version for kind in options.method.models}
-
-
-def _best(paths: list[Path], options: Options) -> list[Path]:
-    """Best first. Both ends of a link, or two links, may have found the same edges."""
-    distinct: dict[frozenset[tuple[str, str, str]], Path] = {}
-    for path in sorted(paths, key=lambda path: (-path.score, path.text)):
-        distinct.setdefault(frozenset((edge.head, edge.relation, edge.tail) for edge in path.edges), path)
-    return [path for path in distinct.values() if path.score >= options.min_score][: options.top]
-
-
-def _labels(concepts: Sequence[Concept]) -> list[str]:
-    return list(dict.fromkeys(concept.label for concept in concepts))
-
-
-def _why_none(question: Question, found: list[Path], options: Options) -> str:
-    if found:
-        return f"No path scores {options.min_score:g} or more."
-    for name, concepts in (("first", question.concepts_a), ("second", question.concepts_b)):
-        if not concepts:
-            return f"The {name} text has no concept."
-        if all(concept.negated for concept in concepts):
-            return f"Every concept of the {name} text is negated."
-    return "No concept of one text could be linked to one of the other."
+        return {kind: self.bundle(kind).version for kind in options.method.models}

@@ -15,3 +15,7 @@ class SetupError(KgError):
 
 class GraphError(KgError):
     """Neo4j cannot be started or reached, or it refuses a query."""
+
+
+class UnknownTermError(InputError):
+    """The graph does not know a term. That is not the same as a term with no edges."""

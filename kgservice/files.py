@@ -10,6 +10,18 @@ from pathlib import Path
 import orjson
 from filelock import FileLock
 
+from kgservice.errors import InputError
+
+
+def check_target(path: Path, *, overwrite: bool) -> None:
+    """Refuse, before any work is done, a file that cannot be written or that would replace another."""
+    if not path.parent.is_dir():
+        raise InputError(f"The folder {path.parent} does not exist. Create it, or choose another place.")
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} is not a regular file. Name a file.")
+    if path.exists() and not overwrite:
+        raise InputError(f"{path} exists. Choose another name, or add --overwrite.")
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:

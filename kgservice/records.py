@@ -2,9 +2,22 @@
 
 import json
 from dataclasses import dataclass, field
+from enum import StrEnum
 from typing import Any, Literal, NamedTuple
 
 Status = Literal["fact", "predicted", "accepted"]
+Verdict = Literal["accepted", "rejected"]
+Triple = tuple[str, str, str]  # Head, relation and tail.
+
+USER = "user"  # The origin of an edge that was accepted without a prediction.
+
+
+class ExportFormat(StrEnum):
+    JSONL = "jsonl"
+    CSV = "csv"
+    GRAPHML = "graphml"
+    CONCEPTNET = "conceptnet"
+    REVIEW = "review"
 
 
 class Fact(NamedTuple):
@@ -38,6 +51,21 @@ class Edge:
     score: float
     origin: str
     status: Status = "predicted"
+    weight: float | None = None  # Of a fact, as its source gave it.
+    refines: str | None = None  # The vague edge that this one stands for: "/c/en/car RelatedTo /c/en/engine".
+
+    @property
+    def triple(self) -> Triple:
+        return self.head, self.relation, self.tail
+
+
+class Decision(NamedTuple):
+    """A user's verdict on a triple, in all its word forms and from all origins."""
+
+    head: str
+    relation: str
+    tail: str
+    verdict: Verdict | None  # None takes an earlier one back.
 
 
 @dataclass(frozen=True)
@@ -69,6 +97,10 @@ class Path:
     text: str = ""
     edges: list[Edge]
 
+    @property
+    def triples(self) -> list[Triple]:
+        return [edge.triple for edge in self.edges]
+
 
 @dataclass(frozen=True)
 class Run:
@@ -90,6 +122,11 @@ class Result:
     paths: list[Path]
     reason: str | None = None  # Why there is no path.
     error: str | None = None  # Why the row could not be used.
+
+
+def rounded(score: float) -> float:
+    """Round to significant digits, so that a long shot does not read as 0."""
+    return float(f"{score:.4g}")
 
 
 def to_json(record: object) -> str:

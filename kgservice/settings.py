@@ -1,9 +1,11 @@
-"""Where things are kept."""
+"""Where things are kept, and how many cores there are."""
 
 import os
 from pathlib import Path
 
 import platformdirs
+
+WORKERS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def home() -> Path:

@@ -24,9 +24,13 @@ def fetch_conceptnet() -> Path:
         return download(URL, SHA256, settings.cache() / "data" / Path(URL).name, advance)
 
 
+def uri_prefixes(languages: Collection[str] | None) -> tuple[str, ...]:
+    return ("/c/",) if languages is None else tuple(f"/c/{language}/" for language in languages)
+
+
 def read_conceptnet(source: Source, languages: Collection[str] | None = ("en",)) -> Iterator[Fact | Skipped]:
     """Keep the edges with both ends in `languages`, or all if that is None."""
-    wanted = ("/c/",) if languages is None else tuple(f"/c/{language}/" for language in languages)
+    wanted = uri_prefixes(languages)
     for number, line in enumerate(source.lines(), 1):
         try:
             _, relation, start, end, details = line.split("\t")

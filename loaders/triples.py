@@ -14,6 +14,8 @@ from kgservice.vocabulary.terms import MAX_TERM_LENGTH, term_uri
 
 MAX_RELATIONS = 10_000  # Neo4j never forgets a relationship type, and has room for 65,535.
 
+PREDICTION = Skipped("marked as predicted")
+
 LAYOUT = Layout(
     required={
         "head": ("head", "subject", "start", "source", "from"),
@@ -33,6 +35,9 @@ def read_triples(source: Source) -> Iterator[Fact | Skipped]:
     first = list(islice(rows, 1))
     _check_order(first)
     for row in chain(first, rows):
+        if row.others.get("status") == "predicted":  # A row of `kg export`, which must not come back as a fact.
+            yield PREDICTION
+            continue
         try:
             _check(row)
             head, relation, tail = (row.fields[name] for name in LAYOUT.required)

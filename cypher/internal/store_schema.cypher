@@ -7,6 +7,7 @@ CREATE CONSTRAINT kg_run IF NOT EXISTS FOR (run:Run) REQUIRE run.id IS UNIQUE;
 CREATE CONSTRAINT kg_pair IF NOT EXISTS FOR (pair:Pair) REQUIRE pair.key IS UNIQUE;
 CREATE INDEX kg_pair_id IF NOT EXISTS FOR (pair:Pair) ON (pair.id);
 CREATE CONSTRAINT kg_claim IF NOT EXISTS FOR (claim:Claim) REQUIRE claim.key IS UNIQUE;
+CREATE INDEX kg_claim_triple IF NOT EXISTS FOR (claim:Claim) ON (claim.triple);
 CREATE INDEX kg_claim_head IF NOT EXISTS FOR (claim:Claim) ON (claim.head);
 CREATE CONSTRAINT kg_decision IF NOT EXISTS FOR (decision:Decision) REQUIRE decision.triple IS UNIQUE;
 CALL db.awaitIndexes();

@@ -1,5 +1,5 @@
 // Store the pairs that are new, with their paths.
-// Takes: $pairs as {run, own: {key, id, text_a, text_b}, paths: [{own, uses: [{key, step, score}]}]}
+// Takes: $pairs as {run, own: {key, id, text_a, text_b}, paths: [{own, uses: [{key, step, score, refines}]}]}
 // Needs: their runs and claims
 UNWIND $pairs AS row
 WITH row WHERE NOT EXISTS { (:Pair {key: row.own.key}) }
@@ -13,4 +13,4 @@ SET path = found.own
 WITH path, found
 UNWIND found.uses AS use
 MATCH (claim:Claim {key: use.key})
-CREATE (path)-[:USES {step: use.step, score: use.score}]->(claim)
+CREATE (path)-[:USES {step: use.step, score: use.score, refines: use.refines}]->(claim)

@@ -1,8 +1,11 @@
 """`kg db`."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
-from kgservice.cli.options import Json
+from kgservice.cli.options import Json, Overwrite
 from kgservice.errors import InputError
 
 app = typer.Typer(no_args_is_help=True, help="The private Neo4j, or the server that KG_NEO4J_URI names.")
@@ -51,6 +54,35 @@ def init() -> None:
     print(f"{connection.address.uri} {'is now' if initialise(connection) else 'was already'} set up.")
     if not gds_version(connection):
         print("It lacks the Graph Data Science plugin, which only the static methods need.")
+
+
+@app.command()
+def backup(
+    file: Annotated[Path | None, typer.Argument(help="[default: kgservice-TIME.dump]")] = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Write the whole graph, with its runs, vectors and decisions, to one file. Neo4j stops for a moment."""
+    from kgservice.files import check_target
+    from kgservice.graph.backup import back_up, timestamp
+
+    require_private("back up")
+    if file is None or file.is_dir():
+        file = (file or Path()) / f"kgservice-{timestamp()}.dump"
+    check_target(file, overwrite=overwrite)
+    back_up(file)
+    print(f"Wrote {file}. `kg db restore` reads it.")
+
+
+@app.command()
+def restore(file: Path) -> None:
+    """Replace the graph with a backup. The store that it replaces is kept."""
+    from kgservice.graph import backup
+
+    require_private("restore")
+    kept = backup.restore(file)
+    print(f"Restored {file}.")
+    if kept:
+        print(f"The replaced store is kept in {kept}. `kg db restore` takes that folder too.")
 
 
 def require_private(action: str) -> None:

@@ -1,15 +1,15 @@
 """Results for people to read. Users' text is shown as text: never as markup or control codes."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from rich import box
 from rich.console import Console
-from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from kgservice.records import Path, Result, Statement, to_json
+from kgservice.vocabulary.terms import lemma
 
 PIPE_WIDTH = 400  # So that a row stays on one line for grep.
 
@@ -76,6 +76,16 @@ def _row(statement: Statement) -> dict[str, object]:
     }
 
 
+def counted(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"
+
+
+def shares(parts: Mapping[str, int], wholes: Mapping[str, int]) -> str:
+    return ", ".join(
+        f"{parts[name]:,} of {whole:,} {name} ({parts[name] / whole:.0%})" for name, whole in sorted(wholes.items())
+    )
+
+
 def score_text(score: float) -> str:
     return f"{score:.3f}" if score >= 0.001 else f"{score:.0e}"
 
@@ -89,15 +99,23 @@ def print_result(result: Result) -> None:
         print_line(f"  {result.error or result.reason}", "yellow")
 
 
+def print_stored_paths(paths: Sequence[Path]) -> None:
+    for predicted, title in ((False, "Over facts (the score is computed)"), (True, "With predicted edges")):
+        if some := [path for path in paths if any(edge.status == "predicted" for edge in path.edges) == predicted]:
+            print_line(title, "bold")
+            print_paths(some)
+
+
 def print_paths(paths: Sequence[Path]) -> None:
-    table = Table.grid(padding=(0, 2))
+    """Two lines for each, so that they fit any terminal."""
     for path in paths:
         origins = dict.fromkeys(
             f"predicted by {edge.origin}" if edge.status == "predicted" else f"{edge.status}: {edge.origin}"
             for edge in path.edges
         )
-        table.add_row(score_text(path.score), _chain(path), plain(path.text), plain(", ".join(origins), "dim"))
-    console.print(Padding(table, (0, 0, 0, 2), expand=False))
+        source = plain(f"  ({', '.join(origins)})", "dim")
+        console.print(plain(f"  {score_text(path.score)}  ") + _chain(path) + source, soft_wrap=True)
+        print_line(f"         {path.text}")
 
 
 def _chain(path: Path) -> Text:
@@ -105,7 +123,7 @@ def _chain(path: Path) -> Text:
     here = path.source
     chain = plain(here, "cyan")
     for edge in path.edges:
-        forwards = edge.head == here or edge.tail != here
+        forwards = edge.head == here or (edge.tail != here and lemma(edge.head) == lemma(here))
         here = edge.tail if forwards else edge.head
         chain += plain(f" -{edge.relation}-> " if forwards else f" <-{edge.relation}- ", "magenta")
         chain += plain(here, "cyan")

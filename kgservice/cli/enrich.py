@@ -16,17 +16,19 @@ from kgservice.cli.options import (
     MethodOption,
     MinScore,
     NoGraph,
+    Overwrite,
     Top,
     method_options,
 )
 from kgservice.errors import GraphError, InputError
-from kgservice.methods.options import Options
+from kgservice.methods.options import MethodName, Options
 
 if TYPE_CHECKING:
     from kgservice.records import Result
     from kgservice.runs.enrichment import Enrichment, Summary
 
 ROWS_SHOWN = 5
+STAND_IN = "Similarity: MiniLM, standing in for Numberbatch."
 
 app = typer.Typer()
 
@@ -51,9 +53,7 @@ def enrich(
     sample: Annotated[int | None, typer.Option(min=1, help="Preview this many rows, and estimate the time.")] = None,
     no_save: Annotated[bool, typer.Option("--no-save", help="Read the graph, but do not write to it.")] = False,
     no_graph: NoGraph = False,
-    overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace an output that holds something else.")
-    ] = False,
+    overwrite: Overwrite = False,
     device: DeviceOption = Device.AUTO,
     json: Json = False,
 ) -> None:
@@ -102,6 +102,8 @@ def connect(
     engine = Engine(graph=not no_graph, device=device)
     result = engine.connect(text_a, text_b, method_options(method, top, min_score))
     _show([result], json)
+    if result.run.vectors == "minilm" and not json:
+        notice(STAND_IN)
     if save:
         notice(f"Saved as run {result.run.id}: {write_results(engine.connection, [result])} new edges.")
 
@@ -157,18 +159,23 @@ def _run(enrichment: Enrichment, json: bool) -> int:
 
 
 def _summary_text(summary: Summary, enrichment: Enrichment) -> str:
-    from kgservice.graph.browser import browser_hint, run_query
+    from kgservice.cli.display import shares
+    from kgservice.graph.browser import browser_hint
+    from kgservice.lookups.drawing import run_query
     from kgservice.progress import duration
 
     unlinked = summary.rows - summary.linked - summary.unusable
     earlier = f" ({summary.resumed:,} were done earlier)" if summary.resumed else ""
     lines = [
         f"Run {summary.run.id} ({summary.run.method}): {summary.rows:,} rows in {duration(summary.seconds)}{earlier}.",
-        f"  {summary.linked:,} linked by {summary.paths:,} paths, {unlinked:,} with no path, {summary.unusable:,} unusable.",
+        f"  {summary.linked:,} linked by {summary.paths:,} paths, "
+        f"{unlinked:,} with no path, {summary.unusable:,} unusable.",
         f"  All rows: {summary.output}",
     ]
+    if enrichment.options.method is MethodName.STATIC_REPLACED and summary.vague:
+        lines.append(f"  Replaced: {shares(summary.replaced, summary.vague)}.")
     if summary.run.vectors == "minilm":
-        lines.append("  Similarity: MiniLM, standing in for Numberbatch.")
+        lines.append(f"  {STAND_IN}")
     if enrichment.save and not summary.save_error:
         lines.append(f"  Graph: {summary.new_edges:,} new predicted edges. List them with `kg cypher predictions`.")
         lines += [f"  {line}" for line in browser_hint(enrichment.engine.connection.address, run_query(summary.run.id))]

@@ -15,31 +15,49 @@ if TYPE_CHECKING:
 
 RESERVED_SOURCES = ("conceptnet", "corec", "comet", "explainer", "verifier", "user")
 
+Languages = Annotated[list[str] | None, typer.Option(help="A code, or all. Repeat it for several. [default: en]")]
+
 app = typer.Typer(no_args_is_help=True, help="Add to the graph. A load replaces nothing, and can be run again.")
 
 
 @app.command()
 def conceptnet(
     file: Annotated[Path | None, typer.Argument(help="The assertions file. [default: download 5.7]")] = None,
-    language: Annotated[
-        list[str] | None, typer.Option(help="A language code, or all. Repeat it for several. [default: en]")
-    ] = None,
+    language: Languages = None,
     json: Json = False,
 ) -> None:
     """Load ConceptNet from its official file, gzipped or not.
 
     Example: kg load conceptnet --language en --language de
     """
+    from kgservice.graph.facts import load_facts
     from kgservice.graph.knowledge import CONCEPTNET
-    from kgservice.graph.loading import load_facts
     from kgservice.graph.store import connect
     from kgservice.loaders.conceptnet import fetch_conceptnet, read_conceptnet
     from kgservice.loaders.source import Source
 
     source = Source(file or fetch_conceptnet())
-    codes = [code.strip().lower() for codes in language or ["en"] for code in codes.split(",")]
-    rows = read_conceptnet(source, None if "all" in codes else codes)
-    finish(load_facts(connect(), source, rows, CONCEPTNET), "edges", json)
+    finish(load_facts(connect(), source, read_conceptnet(source, _codes(language)), CONCEPTNET), "edges", json)
+
+
+@app.command()
+def numberbatch(
+    file: Annotated[Path | None, typer.Argument(help="Either official layout. [default: download 19.08]")] = None,
+    language: Languages = None,
+    json: Json = False,
+) -> None:
+    """Load ConceptNet Numberbatch's vectors, before or after ConceptNet.
+
+    Example: kg load numberbatch
+    """
+    from kgservice.graph.embeddings import load_embeddings
+    from kgservice.graph.store import connect
+    from kgservice.loaders.numberbatch import fetch_numberbatch, read_numberbatch
+    from kgservice.loaders.source import Source
+
+    codes = _codes(language)
+    source = Source(file or fetch_numberbatch(english=codes == {"en"}))
+    finish(load_embeddings(connect(), source, read_numberbatch(source, codes)), "vectors", json)
 
 
 @app.command()
@@ -52,7 +70,7 @@ def triples(
 
     Example: kg load triples parts.csv --source workshop
     """
-    from kgservice.graph.loading import load_facts
+    from kgservice.graph.facts import load_facts
     from kgservice.graph.store import connect
     from kgservice.loaders.source import Source
     from kgservice.loaders.triples import read_triples
@@ -74,6 +92,26 @@ def results(file: Path, json: Json = False) -> None:
     from kgservice.runs.importing import load_results
 
     finish(load_results(Engine(), Source(file)), "predicted edges", json)
+
+
+@app.command()
+def decisions(file: Path, json: Json = False) -> None:
+    """Apply a filled review sheet, from `kg export --format review`.
+
+    Example: kg load decisions review.xlsx
+    """
+    from kgservice.curation.decisions import Curator
+    from kgservice.graph.store import connect
+    from kgservice.loaders.source import Source
+    from kgservice.vocabulary.blocklist import Blocklist
+
+    sheet = Source(file)
+    finish(Curator(connect(), Blocklist.load()).load(sheet), "decisions", json)
+
+
+def _codes(languages: list[str] | None) -> set[str] | None:
+    codes = {code.strip().lower() for codes in languages or ["en"] for code in codes.split(",")}
+    return None if "all" in codes else codes
 
 
 def finish(report: LoadReport, things: str, json: bool) -> None:

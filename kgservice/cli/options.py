@@ -22,6 +22,10 @@ NoGraph = Annotated[bool, typer.Option("--no-graph", help="Neither read nor writ
 MethodOption = Annotated[MethodName, typer.Option(help="How to find paths.")]
 Top = Annotated[str, typer.Option(metavar="K|all", help="How many to give.")]
 MinScore = Annotated[float, typer.Option(min=0, max=1, help="Drop what a model scores below this.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace a file that holds something else.")]
+Relations = Annotated[list[str] | None, typer.Option(help="Only this relation. Repeat it for several.")]
+Origins = Annotated[list[str] | None, typer.Option(help="Only this origin: conceptnet, corec, comet or your own.")]
+ScoreFilter = Annotated[float | None, typer.Option(min=0, max=1, help="Drop predictions that score below this.")]
 
 
 def parse_top(top: str) -> int | None:

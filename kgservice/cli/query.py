@@ -1,6 +1,7 @@
-"""`kg cypher`."""
+"""`kg cypher` and `kg browse`."""
 
 import json as json_module
+import sys
 from itertools import islice
 from typing import Annotated
 
@@ -45,6 +46,28 @@ def cypher(
             notice(f"{rest:,} more rows are not shown. Add --json to get them all.")
     else:
         notice("Done; the query returned no row.")
+
+
+@app.command()
+def browse(
+    term: Annotated[str | None, typer.Argument(help="[default: the latest run's edges, or some facts]")] = None,
+    no_open: Annotated[bool, typer.Option("--no-open", help="Only print the address.")] = False,
+) -> None:
+    """Open Neo4j Browser on a term's best edges, and say how to log in.
+
+    Example: kg browse engine
+    """
+    import webbrowser
+
+    from kgservice.graph.browser import browser_hint, browser_url
+    from kgservice.graph.store import connect
+    from kgservice.lookups.drawing import first_query
+
+    connection = connect()
+    query = first_query(connection, term)
+    print(*browser_hint(connection.address, query), sep="\n")
+    if connection.address.browser and sys.stdout.isatty() and not no_open:
+        webbrowser.open(browser_url(connection.address, query))
 
 
 def _parameter(assignment: str) -> tuple[str, object]:

@@ -56,7 +56,7 @@ def relate(
     Example: kg relate car engine
     """
     from kgservice.engine import Engine
-    from kgservice.methods import stages
+    from kgservice.lookups import stages
 
     _show(stages.relate(Engine(graph=not no_graph, device=device), head, tail), json)
 
@@ -75,7 +75,7 @@ def predict(
     Example: kg predict broom UsedFor
     """
     from kgservice.engine import Engine
-    from kgservice.methods import stages
+    from kgservice.lookups import stages
 
     _show(stages.predict(Engine(graph=not no_graph, device=device), head, relation, inverse=inverse), json)
 

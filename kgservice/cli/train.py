@@ -49,15 +49,16 @@ def train(
     from kgservice.models.base import BaseModel
     from kgservice.models.bundle import CARD, own_folder
     from kgservice.progress import notice
+    from kgservice.vocabulary.relations import CN13
 
     folder = (output or own_folder(model)).absolute()
     if folder.exists() and any(folder.iterdir()) and not (overwrite and (folder / CARD).exists()):
         raise InputError(f"{folder} is not empty. Choose another -o; --overwrite replaces a model, and nothing else.")
     test = test or (None if train else fetch_cn100k("test"))
-    examples, held_out = (
-        read_examples(train or fetch_cn100k("train100k")),
-        read_examples(test) if test else [],
-    )
+    examples = read_examples(train or fetch_cn100k("train100k"))
+    held_out = [triple for triple in read_examples(test) if triple.relation in CN13] if test else []
+    if test and not held_out:
+        raise InputError(f"{test} has no triple to score on. The models learn these relations: {', '.join(CN13)}.")
 
     from kgservice.training import train as training
 

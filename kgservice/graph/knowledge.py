@@ -1,16 +1,17 @@
-"""What the graph tells a method: its concepts, and what is known not to hold. Predictions are no part of it."""
+"""What the graph tells a method: its concepts, and what is known to hold or not. Predictions are no part of it."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
-from kgservice.files import digest
 from kgservice.graph.connection import Connection
 from kgservice.graph.store import store_state
-from kgservice.records import Edge
+from kgservice.records import Decision, Edge
 from kgservice.vocabulary.relations import CN13, triple_key
 
 CONCEPTNET = "conceptnet"
+LEMMAS_BESIDE = 5
 
 
 @dataclass(frozen=True)
@@ -18,9 +19,11 @@ class Knowledge:
     """The graph at one revision. With no arguments, it is the knowledge of no graph at all."""
 
     connection: Connection | None = None
-    facts: str = ""  # A digest of all loads.
+    facts: str = ""  # A digest of all loads of facts.
     sources: Sequence[str] = ()
-    verdicts: Mapping[str, str] = field(default_factory=dict)  # By triple key.
+    vectors: str = ""  # The same for Numberbatch.
+    dimensions: int = 0  # Of Numberbatch, once it is loaded.
+    decisions: Mapping[str, Decision] = field(default_factory=dict)  # By triple key.
     denied: frozenset[str] = frozenset()  # The keys of the triples that a Not* fact contradicts.
 
     @classmethod
@@ -31,7 +34,9 @@ class Knowledge:
             connection,
             state.facts,
             state.sources,
-            {row["triple"]: row["verdict"] for row in connection.read("decisions")},
+            state.vectors,
+            state.dimensions or 0,
+            {row.pop("triple"): Decision(**row) for row in connection.read("decisions")},
             frozenset(triple_key(row["head"], row["relation"].removeprefix("Not"), row["tail"]) for row in denials),
         )
 
@@ -39,17 +44,25 @@ class Knowledge:
     def has_conceptnet(self) -> bool:
         return CONCEPTNET in self.sources
 
-    @property
-    def decisions(self) -> str:
-        """A digest of all decisions."""
-        return digest(dict(self.verdicts))
-
     def names(self, lemmas: Iterable[str]) -> dict[str, list[str]]:
-        rows = self.connection.read("concepts_by_lemma", lemmas=list(lemmas)) if self.connection else []
+        rows = self.connection.read("concepts_by_lemma", lemmas=list(set(lemmas))) if self.connection else []
         return {row["lemma"]: row["names"] for row in rows}
+
+    def names_beside(self, lemmas: Iterable[str]) -> dict[str, list[str]]:
+        beside = defaultdict(list)
+        if self.connection:
+            for row in self.connection.read("lemmas_beside", lemmas=list(set(lemmas)), count=LEMMAS_BESIDE):
+                beside[row["sought"]].append(row["name"])
+        return beside
+
+    def undecided(self) -> Self:
+        return replace(self, decisions={})
+
+    def verdict(self, key: str) -> str | None:
+        return self.decisions[key].verdict if key in self.decisions else None
 
     def rules_out(self, edge: Edge) -> bool:
         key = triple_key(edge.head, edge.relation, edge.tail)
-        if key in self.verdicts:
-            return self.verdicts[key] == "rejected"
+        if verdict := self.verdict(key):
+            return verdict == "rejected"
         return edge.status == "predicted" and key in self.denied

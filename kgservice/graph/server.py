@@ -98,12 +98,13 @@ class PrivateServer:
     def _launch(self, previous: _State | None) -> _State:
         # The same ports as last time, where they are free, keep Browser's bookmarks working.
         bolt, http = _free_ports([previous.bolt, previous.http] if previous else [0, 0])
-        for name in ("conf", "data", "import", "logs"):
+        for name in ("data", "import", "logs"):
             (self.folder / name).mkdir(exist_ok=True)
         template = files(__package__).joinpath("neo4j.conf").read_text(encoding="utf-8")
-        (self.folder / "conf" / "neo4j.conf").write_text(template.format(bolt=bolt, http=http))
-        if not self.password_file.exists():
-            self._set_password()
+        with replacing(self.folder / "conf" / "neo4j.conf") as draft:
+            draft.write_text(template.format(bolt=bolt, http=http))
+        if not (self.password_file.exists() and (self.folder / "data" / "dbms" / "auth.ini").exists()):
+            self._set_password()  # A restored store has none, and gets the one in use.
         command, environment = self._java(
             SERVER_CLASS, f"--home-dir={self.folder}", f"--config-dir={self.folder}/conf", "--console-mode"
         )
@@ -137,7 +138,7 @@ class PrivateServer:
         return [str(java), *JAVA_OPTIONS, *arguments], environment
 
     def _set_password(self) -> None:
-        password = secrets.token_hex(16)
+        password = self.password_file.read_text().strip() if self.password_file.exists() else secrets.token_hex(16)
         arguments = self.folder / "password.arguments"  # A file keeps it out of the process list.
         with replacing(self.password_file) as draft:
             try:

@@ -17,8 +17,10 @@ FORMAT = 1
 class StoreState:
     format: int
     revision: int  # Raised by each load or decision that changes something.
-    facts: str  # A digest of all that was loaded: the same loads give the same one on any machine.
+    facts: str  # A digest of the facts that were loaded: the same loads give the same one on any machine.
     sources: list[str]
+    vectors: str  # The same for Numberbatch.
+    dimensions: int | None
 
 
 def connect() -> Connection:

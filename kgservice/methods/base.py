@@ -1,17 +1,13 @@
 """What a method is given, and what it returns."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol
 
-from kgservice.records import Edge, Path
+from kgservice.records import Edge, Path, rounded
 from kgservice.text.concepts import Concept
-from kgservice.text.wording import sentence
-from kgservice.vocabulary.relations import PhraseType
 from kgservice.vocabulary.terms import lemma
-
-SCORE_DIGITS = 4
 
 
 class Link(NamedTuple):
@@ -19,6 +15,11 @@ class Link(NamedTuple):
 
     source: Concept
     target: Concept
+
+    def path(self, edges: Sequence[Edge], score: float | None = None) -> Path:
+        """A path holds only if all its edges do, so its score is by default their product."""
+        score = math.prod(edge.score for edge in edges) if score is None else score
+        return Path(source=self.source.name, target=self.target.name, score=rounded(score), edges=list(edges))
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,21 +43,4 @@ Wanted = Sequence[tuple[Question, Link]]
 
 class Method(Protocol):
     def paths(self, wanted: Wanted) -> list[list[Path]]:
-        """Return the paths for each link, whatever else is asked along with it."""
-
-
-def make_path(link: Link, edges: Sequence[Edge], types: Mapping[str, PhraseType | None]) -> Path:
-    """A path holds only if all its edges do, so its score is their product."""
-    types = {**types, link.source.name: link.source.type, link.target.name: link.target.type}
-    return Path(
-        source=link.source.name,
-        target=link.target.name,
-        score=rounded(math.prod(edge.score for edge in edges)),
-        text=" ".join(sentence(edge.head, edge.relation, edge.tail, types) for edge in edges),
-        edges=list(edges),
-    )
-
-
-def rounded(score: float) -> float:
-    """Round to significant digits, so that a long shot does not read as 0."""
-    return float(f"{score:.{SCORE_DIGITS}g}")
+        """Return the paths for each link, whatever other questions are asked along with it."""

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from kgservice.methods.base import Link, Wanted, make_path, rounded
+from kgservice.methods.base import Link, Wanted
 from kgservice.models.comet import Comet
-from kgservice.models.vectors import VectorSpace
-from kgservice.records import Edge, Path
+from kgservice.records import Edge, Path, rounded
 from kgservice.text.concepts import Concept
 from kgservice.text.language import English
+from kgservice.vectors.space import VectorSpace
 from kgservice.vocabulary.relations import DIRECTIONS, Direction, PhraseType
 from kgservice.vocabulary.terms import lemma, normalise
 
@@ -84,15 +84,16 @@ class ForwardChaining:
         terms = {step.term for steps in options.values() for step in steps} | {goal for _, goal in headings}
         vectors = self._space.vectors(sorted(terms))
         matrices = {stop: np.array([vectors[step.term] for step in steps]) for stop, steps in options.items()}
-        near = {}
+        lemmas = {stop: np.array([lemma(step.term) for step in steps], object) for stop, steps in options.items()}
+        near: dict[tuple[Stop, str], list[Step]] = {heading: [] for heading in headings}
         for stop, goal in headings:
-            similarities = matrices[stop] @ vectors[goal] if options[stop] else np.empty(0)
-            near[stop, goal] = [
-                options[stop][index]._replace(
-                    arrives=similarities[index] >= self._space.same or lemma(options[stop][index].term) == lemma(goal)
-                )
-                for index in np.flatnonzero(similarities >= self._space.related)
-            ]
+            if options[stop]:
+                # A form of the goal itself arrives even if it has no vector.
+                similarities = np.where(lemmas[stop] == lemma(goal), 1, matrices[stop] @ vectors[goal])
+                near[stop, goal] = [
+                    options[stop][index]._replace(arrives=similarities[index] >= self._space.same)
+                    for index in np.flatnonzero(similarities >= self._space.related)
+                ]
         return near
 
     def _options(self, stops: Iterable[Stop]) -> dict[Stop, list[Step]]:
@@ -128,5 +129,4 @@ def _extend(chain: Chain, step: Step, phrase_type: PhraseType | None) -> Chain |
 
 
 def _path(link: Link, chain: Chain) -> Path:
-    edges = chain.edges if chain.goal == link.target else chain.edges[::-1]
-    return make_path(link, edges, dict(chain.stops))
+    return link.path(chain.edges if chain.goal == link.target else chain.edges[::-1])

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import cache
 
-from kgservice.methods.base import Link, Wanted, make_path, rounded
+from kgservice.methods.base import Link, Wanted
 from kgservice.models.corec import LABELS, Corec
-from kgservice.records import Edge, Path
+from kgservice.records import Edge, Path, rounded
 from kgservice.text.concepts import Concept
 from kgservice.vocabulary.relations import CN13, PhraseType
 
@@ -28,7 +28,7 @@ class DirectLinks:
                 for label in _fitting_labels(head.type, tail.type)
                 if (score := scores[head.name, tail.name][label]) >= THRESHOLD
             )
-            found.append([make_path(link, [edge], {}) for edge in edges if question.admits(edge)])
+            found.append([link.path([edge]) for edge in edges if question.admits(edge)])
         return found
 
 

@@ -8,10 +8,12 @@ class MethodName(StrEnum):
     CONNECT = "co-nnect"
     COREC = "corec"
     COMET = "comet"
+    STATIC = "static"
+    STATIC_REPLACED = "static-replaced"
 
     @property
     def models(self) -> tuple[str, ...]:
-        return {"co-nnect": ("corec", "comet"), "corec": ("corec",), "comet": ("comet",)}[self]
+        return {"co-nnect": ("corec", "comet"), "comet": ("comet",), "static": ()}.get(self, ("corec",))
 
 
 @dataclass(frozen=True)

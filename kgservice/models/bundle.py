@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
+from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,10 +71,18 @@ class Bundle:
                 packed[f"{name}:step"] = step.astype(np.float32)
         np.savez_compressed(self.folder / WEIGHTS, **packed)
 
-    def read_arrays(self) -> dict[str, NDArray[Any]]:
-        with np.load(self.folder / WEIGHTS) as packed:
-            return {
-                name: array * packed[f"{name}:step"] if array.dtype == np.int8 else array
-                for name, array in packed.items()
-                if not name.endswith(":step")
-            }
+    def read_arrays(self, prefix: str = "") -> dict[str, NDArray[Any]]:
+        """Return the arrays whose names start with `prefix`, named without it."""
+
+        def unpacked(name: str) -> NDArray[Any]:
+            array: NDArray[Any] = packed[name]
+            if array.dtype == np.int8:
+                array = array * packed[f"{name}:step"]
+            return array.astype(np.float32) if array.dtype == np.float16 else array
+
+        try:
+            with np.load(self.folder / WEIGHTS) as packed:
+                names = [name for name in packed if name.startswith(prefix) and not name.endswith(":step")]
+                return {name.removeprefix(prefix): unpacked(name) for name in names}
+        except (BadZipFile, ValueError, EOFError) as error:
+            raise SetupError(f"{self.folder / WEIGHTS} is damaged ({error}). Install or train it again.") from error

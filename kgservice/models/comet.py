@@ -1,74 +1,44 @@
 """COMET: which concepts follow from a concept and a relation."""
 
-import math
-import sys
-from collections.abc import Iterable, Sequence
-from pathlib import Path
-from typing import NamedTuple
-
-import ctranslate2
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from typing import Self
 
 from kgservice.memo import BatchMemo
 from kgservice.models.bundle import Bundle
-from kgservice.models.runtime import converted, in_even_batches, load
-from kgservice.vocabulary.relations import Direction
+from kgservice.models.generator import BEAM, Generator, Guess, Prompt
+from kgservice.models.minilm import MiniLM
+from kgservice.models.retriever import Retriever
+from kgservice.vocabulary.terms import lemma
 
-BEAM = 10
-MAX_TOKENS = 6  # With the end token. Nineteen in twenty terms of CN-100k are shorter.
-END = "<|endoftext|>"
-
-Prompt = tuple[str, Direction]
-
-
-class Guess(NamedTuple):
-    term: str
-    probability: float
-
-
-def relation_token(direction: Direction) -> str:
-    return f"<{direction.relation}{' reverse' * direction.inverse}>"
+Guesser = Callable[[Sequence[Prompt]], list[list[Guess]]]
 
 
 class Comet:
-    def __init__(self, bundle: Bundle, device: str = "auto") -> None:
-        def convert(folder: Path) -> None:
-            from kgservice.models.conversion import convert_generator
+    """A mixture of guessers, each with its share. The generator alone is the paper's model."""
 
-            convert_generator(bundle, folder)
-
-        folder = converted(f"comet-{bundle.version}", convert)
-        self._model, self._tokenizer = load(ctranslate2.Generator, folder, device)
+    def __init__(self, *guessers: tuple[Guesser, float]) -> None:
+        self._guessers = guessers
         self._memo = BatchMemo(self._compute, capacity=300_000)
 
+    @classmethod
+    def load(cls, bundle: Bundle, minilm: MiniLM, device: str = "auto") -> Self:
+        share = bundle.options["retriever_share"]
+        return cls((Generator(bundle, device), 1 - share), (Retriever(bundle, minilm.embed), share))
+
     def guesses(self, prompts: Iterable[Prompt]) -> dict[Prompt, list[Guess]]:
-        """Return the beam for each prompt, likeliest first."""
+        """Return the ten likeliest terms for each prompt, best first. The prompt's own term is never one."""
         return self._memo(prompts)
 
     def _compute(self, prompts: Sequence[Prompt]) -> list[list[Guess]]:
-        terms = self._tokenizer.encode_batch([f" {term}" for term, _ in prompts])
-        inputs = [
-            [*term.tokens, relation_token(direction)] for term, (_, direction) in zip(terms, prompts, strict=True)
-        ]
-        return in_even_batches(self._search, inputs, size=32)
+        mixtures: list[dict[str, float]] = [defaultdict(float) for _ in prompts]
+        for guesser, share in self._guessers:
+            for mixture, guesses in zip(mixtures, guesser(prompts), strict=True):
+                for term, probability in guesses:
+                    mixture[term] += share * probability
+        return [_best(mixture, lemma(given)) for mixture, (given, _) in zip(mixtures, prompts, strict=True)]
 
-    def _search(self, batch: list[list[str]]) -> list[list[Guess]]:
-        results = self._model.generate_batch(
-            batch,
-            static_prompt=[END],
-            include_prompt_in_result=False,
-            beam_size=BEAM,
-            num_hypotheses=BEAM,
-            length_penalty=0,
-            min_length=1,
-            max_length=MAX_TOKENS,
-            return_scores=True,
-            return_end_token=True,
-        )
-        return [
-            [
-                Guess(sys.intern(self._tokenizer.decoder.decode(tokens[:-1]).strip()), math.exp(score))
-                for tokens, score in zip(result.sequences, result.scores, strict=True)
-                if tokens[-1] == END  # Any other was cut off in mid-phrase.
-            ]
-            for result in results
-        ]
+
+def _best(mixture: dict[str, float], given: str) -> list[Guess]:
+    ranked = sorted(mixture, key=lambda term: (-mixture[term], term))
+    return [Guess(term, mixture[term]) for term in ranked if lemma(term) != given][:BEAM]

@@ -13,9 +13,10 @@ from torch import nn
 from transformers import AutoTokenizer, GPT2LMHeadModel
 
 from kgservice.models.bundle import Bundle
-from kgservice.models.comet import END, relation_token
+from kgservice.models.generator import END, relation_token
 from kgservice.models.networks import RelationClassifier, TailGenerator
-from kgservice.vocabulary.relations import DIRECTIONS
+from kgservice.models.retriever import PREFIX
+from kgservice.vocabulary.relations import CN13, DIRECTIONS
 
 Network = TypeVar("Network", bound=nn.Module)
 
@@ -24,13 +25,16 @@ transformers.logging.disable_progress_bar()
 
 
 def merged_classifier(bundle: Bundle) -> RelationClassifier:
-    return _add(RelationClassifier(bundle.base.folder), bundle.read_arrays())
+    network = _add(RelationClassifier(bundle.base.folder), bundle.read_arrays())
+    network.head.bias.data[: len(CN13)] += bundle.options["relation_bias"]
+    return network
 
 
 @torch.no_grad()
 def merged_generator(bundle: Bundle) -> tuple[GPT2LMHeadModel, list[str]]:
     """Return COMET as a plain GPT-2, with its vocabulary: the writable tokens first, the relations last."""
     base, arrays = bundle.base.folder, bundle.read_arrays()
+    arrays = {name: array for name, array in arrays.items() if not name.startswith(PREFIX)}
     writable = arrays.pop("writable").tolist()
     network = _add(TailGenerator(base, writable), arrays)
     decoder = network.decoder

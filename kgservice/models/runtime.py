@@ -1,13 +1,11 @@
 """What all int8 models share: the device, the converted files, and batches without padding."""
 
-import os
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any, TypeVar
 
-import ctranslate2
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
@@ -15,20 +13,27 @@ from tokenizers import Tokenizer
 from kgservice import settings
 from kgservice.errors import InputError, SetupError
 from kgservice.files import built_once
+from kgservice.iteration import batched
 from kgservice.progress import notice
+from kgservice.settings import WORKERS
 
 Token = TypeVar("Token")
 Output = TypeVar("Output")
 
 CONVERSION = 1  # Raise this when converted files change, so that cached ones are made again.
-WORKERS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _ctranslate2() -> Any:
+    import ctranslate2  # It takes seconds, which commands without a model should not wait for.
+
+    return ctranslate2
 
 
 def resolve_device(device: str) -> str:
     """Turn `auto`, `cpu` or `cuda` into one of the last two."""
     if device == "cpu":
         return device
-    if ctranslate2.get_cuda_device_count():
+    if _ctranslate2().get_cuda_device_count():
         return "cuda"
     if device == "cuda":
         raise InputError("No CUDA device was found. Use --device cpu.")
@@ -45,13 +50,15 @@ def converted(name: str, convert: Callable[[Path], None]) -> Path:
     return built_once(settings.cache() / "models" / f"{name}-v{CONVERSION}", build)
 
 
-def load(kind: Any, folder: Path, device: str) -> tuple[Any, Tokenizer]:
-    """Load a converted model with its tokenizer."""
+def load(kind: str, folder: Path, device: str) -> tuple[Any, Tokenizer]:
+    """Load a converted `Encoder` or `Generator` with its tokenizer."""
     device = resolve_device(device)
     # Batches are small, so one thread for each of several batches beats several threads on one.
     workers = WORKERS if device == "cpu" else 1
     try:
-        model = kind(str(folder), device, compute_type="int8", inter_threads=workers, intra_threads=1)
+        model = getattr(_ctranslate2(), kind)(
+            str(folder), device, compute_type="int8", inter_threads=workers, intra_threads=1
+        )
         tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
     except Exception as error:  # Both libraries raise bare exceptions from native code.
         raise SetupError(f"Cannot load {folder}: {error}. Delete that folder; it is made again.") from error
@@ -70,7 +77,7 @@ def in_even_batches(
     by_length = defaultdict(list)
     for index, tokens in enumerate(inputs):
         by_length[len(tokens)].append(index)
-    batches = [batch for indices in by_length.values() for batch in _split(indices, size)]
+    batches = [batch for indices in by_length.values() for batch in batched(indices, size)]
     outputs: dict[int, Output] = {}
     pool = ThreadPoolExecutor(WORKERS)
     try:
@@ -82,23 +89,22 @@ def in_even_batches(
     return [outputs[index] for index in range(len(inputs))]
 
 
-def _split(indices: list[int], size: int) -> Iterator[list[int]]:
-    return (indices[start : start + size] for start in range(0, len(indices), size))
-
-
 class TextEncoder:
     """A BERT-like encoder that gives the mean of a text's last states."""
 
     MAX_TOKENS = 512
 
     def __init__(self, folder: Path, device: str) -> None:
-        self._model, self._tokenizer = load(ctranslate2.Encoder, folder, device)
-        self._tokenizer.enable_truncation(self.MAX_TOKENS)
+        self._model, self.tokenizer = load("Encoder", folder, device)
+        self.tokenizer.enable_truncation(self.MAX_TOKENS)
 
     def encode(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
-        tokens = [encoding.ids for encoding in self._tokenizer.encode_batch_fast(list(texts))]
+        return self.encode_tokens([encoding.ids for encoding in self.tokenizer.encode_batch_fast(list(texts))])
+
+    def encode_tokens(self, tokens: Sequence[list[int]]) -> list[NDArray[np.float32]]:
         return in_even_batches(self._mean_states, tokens, size=64)
 
     def _mean_states(self, batch: list[list[int]]) -> list[NDArray[np.float32]]:
+        ctranslate2 = _ctranslate2()
         states = self._model.forward_batch(batch).last_hidden_state.to(ctranslate2.DataType.float32)
         return list(np.array(states.to_device(ctranslate2.Device.cpu)).mean(axis=1))

@@ -1,16 +1,18 @@
 """`kg enrich`: every pair of a file through a method, to a results file and then into the graph."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeVar
 
 from kgservice.engine import Engine
 from kgservice.errors import GraphError, InputError
+from kgservice.files import check_target
 from kgservice.graph.writeback import write_results
+from kgservice.iteration import batched
 from kgservice.loaders.pairs import PairFile
 from kgservice.methods.options import Options
 from kgservice.progress import notice, progress
@@ -18,8 +20,7 @@ from kgservice.records import Result, Run
 from kgservice.runs.journal import Journal, open_journal, runs_folder
 from kgservice.runs.survey import Survey
 from kgservice.runs.writers import Columns, writer_for
-
-Item = TypeVar("Item")
+from kgservice.vocabulary.relations import VAGUE
 
 BATCH_SIZE = 48
 
@@ -34,6 +35,8 @@ class Summary:
     unusable: int = 0
     paths: int = 0
     new_edges: int = 0
+    vague: Counter[str] = field(default_factory=Counter)  # Edges of the paths, by the relation they had at first.
+    replaced: Counter[str] = field(default_factory=Counter)
     save_error: str | None = None
     seconds: float = 0.0
 
@@ -42,6 +45,11 @@ class Summary:
         self.linked += sum(bool(result.paths) for result in results)
         self.unusable += sum(bool(result.error) for result in results)
         self.paths += sum(len(result.paths) for result in results)
+        for edge in (edge for result in results for path in result.paths for edge in path.edges):
+            first_relation = edge.refines.split(" ")[1] if edge.refines else edge.relation
+            if first_relation in VAGUE:
+                self.vague[first_relation] += 1
+                self.replaced[first_relation] += bool(edge.refines)
 
 
 @dataclass(frozen=True)
@@ -98,20 +106,13 @@ class Enrichment:
                 notice(f"Writing to the graph failed, so only the file is written from here on. {error}")
 
 
-def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    source = iter(items)
-    while batch := list(islice(source, size)):
-        yield batch
-
-
 def columns_of(pairs: PairFile, survey: Survey) -> Columns:
     return Columns((pairs.id or "id", pairs.text_a or "text_a", pairs.text_b or "text_b"), survey.meta_types)
 
 
 def check_output(output: Path, pairs: PairFile) -> None:
     writer_for(output)
-    if not output.parent.is_dir():
-        raise InputError(f"The folder {output.parent} does not exist. Create it, or choose another -o.")
+    check_target(output, overwrite=True)
     if output.exists() and any(map(output.samefile, pairs.files)):
         raise InputError(f"{output} is the input, which is never overwritten. Choose another -o.")
 

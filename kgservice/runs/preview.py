@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from random import Random
 
 from kgservice.files import digest
+from kgservice.iteration import batched
 from kgservice.records import Result
-from kgservice.runs.enrichment import BATCH_SIZE, Enrichment, batched, check_output, columns_of, taken
+from kgservice.runs.enrichment import BATCH_SIZE, Enrichment, check_output, columns_of, taken
 from kgservice.runs.survey import Survey, distinct_words
 from kgservice.runs.writers import writer_for
 

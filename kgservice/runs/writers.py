@@ -1,7 +1,5 @@
 """Results files: JSON Lines, which loses nothing, and CSV and Parquet, which have a column for each thing."""
 
-import csv
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
@@ -12,6 +10,7 @@ from kgservice.errors import InputError
 from kgservice.files import replacing
 from kgservice.records import Path as FoundPath
 from kgservice.records import Result, to_json
+from kgservice.spreadsheets import csv_writer
 
 Write = Callable[[Sequence[Result]], None]
 
@@ -75,12 +74,6 @@ def _as(kind: type, value: Any) -> Any:
     return to_json(value) if kind is str and not isinstance(value, str | None) else value
 
 
-def as_spreadsheet_text(cell: Any) -> Any:
-    """Keep a spreadsheet from running a text as a formula. Numbers such as -5 stay as they are."""
-    is_formula = isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell)
-    return f"'{cell}" if is_formula and not re.fullmatch(r"[+-]?[\d.,]+", cell) else cell
-
-
 @contextmanager
 def _json_lines(path: Path, _columns: Columns) -> Iterator[Write]:
     with path.open("w", encoding="utf-8", buffering=1) as file:
@@ -90,9 +83,9 @@ def _json_lines(path: Path, _columns: Columns) -> Iterator[Write]:
 @contextmanager
 def _delimited(path: Path, columns: Columns) -> Iterator[Write]:
     with path.open("w", encoding="utf-8", newline="", buffering=1) as file:
-        writer = csv.writer(file, delimiter="\t" if path.suffix.lower() == ".tsv" else ",")
-        writer.writerow(map(as_spreadsheet_text, columns.types))
-        yield lambda results: writer.writerows(map(as_spreadsheet_text, columns.cells(row)) for row in results)
+        write = csv_writer(file, "\t" if path.suffix.lower() == ".tsv" else ",")
+        write([columns.types])
+        yield lambda results: write(map(columns.cells, results))
 
 
 @contextmanager

@@ -1,24 +1,15 @@
 """Concept extraction: candidates, mapped to the graph's concepts where it has them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Protocol
+from itertools import chain
 
-from kgservice.text.candidates import Bond, Candidate, candidates
+from kgservice.text.candidates import Bond, candidates
 from kgservice.text.language import English
+from kgservice.text.mapping import Lexicon, map_to_graph
+from kgservice.vectors.space import VectorSpace
 from kgservice.vocabulary.blocklist import Blocklist
 from kgservice.vocabulary.relations import PhraseType
-from kgservice.vocabulary.terms import lemma
-
-
-class Lexicon(Protocol):
-    """The concepts that are known."""
-
-    @property
-    def has_conceptnet(self) -> bool: ...
-
-    def names(self, lemmas: Iterable[str]) -> Mapping[str, Sequence[str]]:
-        """The names of the known concepts with each of these lemmas."""
 
 
 @dataclass(frozen=True)
@@ -35,22 +26,23 @@ class Concept:
 
 
 class ConceptExtractor:
-    def __init__(self, english: English, blocklist: Blocklist) -> None:
+    def __init__(self, english: English, blocklist: Blocklist, space: Callable[[], VectorSpace]) -> None:
         self._english = english
         self._blocklist = blocklist
+        self._space = space
 
     def extract(self, texts: Iterable[str], lexicon: Lexicon) -> dict[str, list[Concept]]:
         """Return each text's concepts, in the order of the text."""
         distinct = list(dict.fromkeys(texts))
         parsed = self._english.parse(map(_tidy, distinct))
         found = [list(candidates(doc)) for doc in parsed]
-        names = lexicon.names({key for text in found for candidate in text for key in _keys(candidate)})
+        mapped = map_to_graph(chain.from_iterable(found), lexicon, self._space)
         enough = {Bond.FIXED} if lexicon.has_conceptnet else {Bond.FIXED, Bond.FREE}
         extracted = {}
         for text, its_candidates in zip(distinct, found, strict=True):
             concepts: dict[tuple[str, PhraseType, bool], Concept] = {}
             for candidate in its_candidates:
-                known = _known_name(candidate, names)
+                known = mapped.get(candidate)
                 name = known or candidate.term
                 if (known or candidate.bond in enough) and not self._blocklist.blocks_term(name):
                     concept = Concept(name, candidate.type, candidate.negated, bool(known), candidate.span)
@@ -63,23 +55,3 @@ def _tidy(text: str) -> str:
     """The parser misreads capitals and line breaks. Each character keeps its place."""
     text = "".join(" " if character.isspace() else character for character in text)
     return text.lower() if text.isupper() and text.isascii() else text
-
-
-def _keys(candidate: Candidate) -> list[str]:
-    return [lemma(candidate.term), lemma(candidate.written)]
-
-
-def _known_name(candidate: Candidate, names: Mapping[str, Sequence[str]]) -> str | None:
-    forms = [name for key in _keys(candidate) for name in names.get(key, ())]
-    for exact in (candidate.term, candidate.written):
-        if exact in forms:
-            return exact
-    # Another form of a noun is the same thing, but the adjective "tired" is not "tire".
-    if candidate.type is PhraseType.NP or " " in candidate.term:
-        return min((form for form in forms if _same_nouns(form, candidate)), key=lambda f: (len(f), f), default=None)
-    return None
-
-
-def _same_nouns(form: str, candidate: Candidate) -> bool:
-    """A lemma also joins *train* and *trained*, which a noun must not cross."""
-    return candidate.type is not PhraseType.NP or not form.endswith(("ed", "ing"))

@@ -16,7 +16,7 @@ from kgservice.vocabulary.relations import DIRECTIONS, Direction
 
 MAX_TERM_TOKENS = 10
 ROW_LENGTH = 48
-ROWS_PER_BATCH = 32
+ROWS_PER_BATCH = 16
 IGNORED = -100
 
 

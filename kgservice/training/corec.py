@@ -13,10 +13,10 @@ from transformers import AutoTokenizer
 
 from kgservice.evaluation.random_class import random_pairs
 from kgservice.loaders.cn100k import Triple
+from kgservice.models.corec import LABELS
 from kgservice.models.networks import RelationClassifier
-from kgservice.vocabulary.relations import CN13, RANDOM
+from kgservice.vocabulary.relations import RANDOM
 
-LABELS = (*CN13, RANDOM)
 BATCH_SIZE = 128
 BATCHES_PER_SORT = 20
 RANDOM_SHARE = 0.25  # Unrelated pairs for each related one, drawn afresh every epoch.
@@ -33,9 +33,6 @@ class CorecTask:
 
     def __init__(self, base: Path, triples: Sequence[Triple]) -> None:
         self.network = RelationClassifier(base)
-        for module in self.network.modules():
-            if hasattr(module, "query"):
-                module.dropout.p = 0.0
         self._tokenizer = AutoTokenizer.from_pretrained(base)
         self._triples = triples
         self._relations: dict[tuple[str, str], dict[str, float]] = defaultdict(dict)

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,18 +12,24 @@ import torch
 from kgservice import settings
 from kgservice.errors import InputError
 from kgservice.evaluation.models import score_comet, score_corec
-from kgservice.files import built_once, digest, file_digest
+from kgservice.files import digest, file_digest
 from kgservice.loaders.cn100k import Triple
 from kgservice.models.base import DISTILGPT2, MINILM, WEIGHTS, BaseModel
 from kgservice.models.bundle import Bundle
 from kgservice.models.comet import Comet
 from kgservice.models.corec import Corec
+from kgservice.models.generator import Generator
+from kgservice.models.minilm import MiniLM
+from kgservice.models.retriever import PREFIX
 from kgservice.progress import notice
 from kgservice.training.comet import CometTask
 from kgservice.training.corec import CorecTask
-from kgservice.training.loop import Schedule, fit
+from kgservice.training.loop import Schedule, Task, fit
+from kgservice.training.retriever import RetrieverTask
 from kgservice.vocabulary.blocklist import Blocklist
 from kgservice.vocabulary.relations import CN13
+
+RETRIEVER_EPOCHS = 4
 
 
 @dataclass(frozen=True)
@@ -33,61 +39,76 @@ class Recipe:
     options: dict[str, float]
 
 
+# The options were chosen on CN-100k's dev1.
 RECIPES = {
-    "corec": Recipe(MINILM, Schedule(epochs=4, rate=1.5e-4), {}),
-    "comet": Recipe(DISTILGPT2, Schedule(epochs=3, rate=2e-4), {"attestation": 0.0}),
+    "corec": Recipe(MINILM, Schedule(epochs=4, rate=1.5e-4), {"relation_bias": 0.0}),
+    "comet": Recipe(DISTILGPT2, Schedule(epochs=1, rate=2e-4), {"attestation": 2.0, "retriever_share": 0.5}),
 }
 
 
 def train(kind: str, triples: Sequence[Triple], recipe: Recipe, folder: Path, device: str) -> Bundle:
-    """Train into a new folder. The same call again goes on from the last checkpoint."""
-    blocklist = Blocklist.load()
-    usable = [triple for triple in triples if triple.relation in CN13]
-    kept = [triple for triple in usable if not blocklist.blocks_edge(triple.head, triple.tail)]
-    if not kept:
-        raise InputError(f"No triple to train on. The models learn these relations: {', '.join(CN13)}.")
-    notice(
-        f"Training on {len(kept):,} triples; {len(triples) - len(usable):,} with other relations and "
-        f"{len(usable) - len(kept):,} blocked ones are left out."
-    )
-    base_folder = recipe.base.folder
-    base = BaseModel(recipe.base.name, recipe.base.revision, file_digest(base_folder / WEIGHTS))
-    task: Any = (CorecTask if kind == "corec" else CometTask)(base_folder, kept)
-    parameters = {name: value for name, value in task.network.named_parameters() if value.requires_grad}
-    start = {name: value.detach().clone() for name, value in parameters.items()}
-
+    """Train into a folder, replacing it. The same call again goes on from the last checkpoint."""
+    kept, device = _usable(triples), _torch_device(device)
+    base = BaseModel(recipe.base.name, recipe.base.revision, file_digest(recipe.base.folder / WEIGHTS))
     checkpoint = settings.home() / "checkpoints" / f"{kind}-{digest([*map(tuple, kept)], base, recipe.schedule)}.pt"
-    fit(task, recipe.schedule, checkpoint, _torch_device(device))
-    arrays = {name: (value.detach() - start[name]).numpy() for name, value in parameters.items()}
-    if kind == "comet":
-        arrays["writable"] = np.array(task.writable, np.int32)
+    second_checkpoint = checkpoint.with_suffix(".retriever.pt")
+    if kind == "corec":
+        arrays = _differences(CorecTask(recipe.base.folder, kept), recipe.schedule, checkpoint, device)
+    else:
+        generator = CometTask(recipe.base.folder, kept)
+        arrays = _differences(generator, recipe.schedule, checkpoint, device)
+        arrays["writable"] = np.array(generator.writable, np.int32)
+        notice("Training the retriever.")
+        retriever = RetrieverTask(MiniLM(device).embed, kept)
+        fit(retriever, replace(recipe.schedule, epochs=RETRIEVER_EPOCHS), second_checkpoint, device)
+        arrays |= {PREFIX + name: value.detach().numpy() for name, value in retriever.network.items()}
+        arrays[f"{PREFIX}terms"] = np.array(retriever.terms)
 
-    def save(draft: Path) -> None:
-        bundle = Bundle(draft, base, recipe.options)
-        bundle.write_arrays(arrays)
-        bundle.write_card(training={**asdict(recipe.schedule), "triples": len(kept)})
-
+    draft = Bundle(folder.with_name(f".{folder.name}.draft"), base, recipe.options)
+    draft.folder.mkdir(parents=True, exist_ok=True)
+    draft.write_arrays(arrays)
+    draft.write_card(training={**asdict(recipe.schedule), "triples": len(kept)})
     shutil.rmtree(folder, ignore_errors=True)
-    built_once(folder, save)
-    checkpoint.unlink()
+    draft.folder.rename(folder)
+    for done in (checkpoint, second_checkpoint):
+        done.unlink(missing_ok=True)
     return Bundle.read(folder)
 
 
 def score(kind: str, bundle: Bundle, triples: Sequence[Triple], device: str) -> list[dict[str, Any]]:
-    """Return the paper's scores on the CN-13 triples among these, one row for each setting."""
-    triples = [triple for triple in triples if triple.relation in CN13]
+    """Return the paper's scores on CN-13 triples, one row for each setting."""
     if kind == "comet":
-        return [{"set": "CN-13", **score_comet(Comet(bundle, device), triples)}]
+        models = {
+            "generator and retriever": Comet.load(bundle, MiniLM(device), device),
+            "generator alone": Comet((Generator(bundle, device), 1.0)),
+        }
+        return [{"set": "CN-13", "model": name, **score_comet(model, triples)} for name, model in models.items()]
     corec = Corec(bundle, device)
     return [
-        {
-            "set": name,
-            "threshold": threshold,
-            **score_corec(corec, triples, threshold=threshold, random=random),
-        }
+        {"set": name, "threshold": threshold, **score_corec(corec, triples, threshold=threshold, random=random)}
         for name, random in (("CN-13", False), ("CN-13 + RANDOM", True))
         for threshold in (0.5, 0.9)
     ]
+
+
+def _usable(triples: Sequence[Triple]) -> list[Triple]:
+    blocklist = Blocklist.load()
+    known = [triple for triple in triples if triple.relation in CN13]
+    kept = [triple for triple in known if not blocklist.blocks_edge(triple.head, triple.tail)]
+    if not kept:
+        raise InputError(f"No triple to train on. The models learn these relations: {', '.join(CN13)}.")
+    notice(
+        f"Training on {len(kept):,} triples; {len(triples) - len(known):,} with other relations and "
+        f"{len(known) - len(kept):,} blocked ones are left out."
+    )
+    return kept
+
+
+def _differences(task: Task[Any], schedule: Schedule, checkpoint: Path, device: str) -> dict[str, np.ndarray]:
+    """Train, and return how far each weight has moved."""
+    start = {name: value.detach().clone() for name, value in task.network.named_parameters() if value.requires_grad}
+    fit(task, schedule, checkpoint, device)
+    return {name: (task.network.get_parameter(name).detach() - value).numpy() for name, value in start.items()}
 
 
 def _torch_device(device: str) -> str:

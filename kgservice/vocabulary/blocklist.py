@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from importlib.resources import files
 from typing import Self
 
@@ -26,6 +27,9 @@ class Blocklist:
         for text in lists[1:]:
             for section, term in _parse(text):
                 self._entries[section].add(lemma(term))
+        # A search asks about the same terms again and again.
+        self.blocks_term = lru_cache(1 << 17)(self._blocks_term)
+        self._names_group = lru_cache(1 << 17)(self._ends_in_group)
 
     @classmethod
     def load(cls) -> Self:
@@ -39,7 +43,7 @@ class Blocklist:
     def entries(self) -> dict[str, list[str]]:
         return {section: sorted(self._entries[section]) for section in _SECTIONS}
 
-    def blocks_term(self, term: str) -> bool:
+    def _blocks_term(self, term: str) -> bool:
         return not self._entries["blocked"].isdisjoint(_phrases(term))
 
     def blocks_edge(self, head: str, tail: str) -> bool:
@@ -55,7 +59,7 @@ class Blocklist:
             for one, other in ((head, tail), (tail, head))
         )
 
-    def _names_group(self, term: str) -> bool:
+    def _ends_in_group(self, term: str) -> bool:
         """Whether the term ends in a group: *young woman* does, *woman's suffrage* does not."""
         groups = self._entries["groups"]
         for words in _forms(term):

@@ -48,6 +48,8 @@ SYMMETRIC = frozenset(
 )
 
 VAGUE = frozenset({"RelatedTo", "HasContext"})
+ABOUT_WORDS = frozenset({"DerivedFrom", "EtymologicallyDerivedFrom", "EtymologicallyRelatedTo", "FormOf"})
+WEAK = VAGUE | ABOUT_WORDS  # They say little of what things are like.
 
 CONCEPTNET_RELATIONS = frozenset(
     [
@@ -78,6 +80,10 @@ class Direction(NamedTuple):
 
 
 DIRECTIONS = tuple(Direction(relation, inverse) for relation in CN13 for inverse in (False, True))
+
+
+def is_negative(relation: str) -> bool:
+    return relation in {"Antonym", "DistinctFrom"} or bool(re.match("Not[A-Z]", relation))
 
 
 def relation_key(name: str) -> str:

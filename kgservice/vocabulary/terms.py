@@ -68,6 +68,7 @@ def term_uri(typed: str) -> str:
     return concept_uri(*split_uri(typed)) if is_uri else concept_uri(normalise(typed))
 
 
+@lru_cache(maxsize=1 << 17)
 def lemma(term: str, language: str = "en") -> str:
     """Return the key that joins the word forms of a normalised term. Only English is inflected.
 

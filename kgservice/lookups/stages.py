@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from kgservice.engine import Engine
-from kgservice.graph.lookup import Filters, Term, stored_edges
-from kgservice.methods.base import rounded
+from kgservice.lookups.edges import Filters, hops
+from kgservice.lookups.terms import Term
 from kgservice.methods.direct import THRESHOLD
 from kgservice.models.corec import LABELS
-from kgservice.records import Statement
+from kgservice.records import Statement, rounded
 from kgservice.vocabulary.relations import CN13, Direction, resolve_relation, triple_key
 from kgservice.vocabulary.terms import lemma, normalise
 
@@ -50,14 +50,15 @@ def _doubt(score: float) -> str | None:
 def _facts(engine: Engine, term: Term, filters: Filters, other: Term | None = None) -> list[Statement]:
     if engine.knowledge.connection is None:
         return []
-    stored = stored_edges(engine.connection, engine.blocklist, term, filters, other=other)
-    return [edge for edge in stored if edge.status != "predicted"]
+    stored = hops(engine.connection, [term.lemma], term.language, filters, towards=[other.lemma] if other else None)
+    known = (edge for *_, edge in stored if edge.status != "predicted")
+    return [edge for edge in known if not engine.blocklist.blocks_edge(edge.head, edge.tail)]
 
 
 def _vetted(engine: Engine, guesses: Iterable[Statement]) -> Iterator[Statement]:
     for guess in guesses:
         key = triple_key(guess.head, guess.relation, guess.tail)
-        if engine.knowledge.verdicts.get(key) == "rejected" or engine.blocklist.blocks_edge(guess.head, guess.tail):
+        if engine.knowledge.verdict(key) == "rejected" or engine.blocklist.blocks_edge(guess.head, guess.tail):
             continue
         if lemma(guess.head) != lemma(guess.tail):
             contradicted = key in engine.knowledge.denied

@@ -1,0 +1,4 @@
+// Drop a projection, if it is there.
+// Takes: $graph
+CALL gds.graph.drop($graph, false) YIELD graphName
+RETURN graphName

@@ -1,0 +1,3 @@
+// Returns: relation
+CALL db.relationshipTypes() YIELD relationshipType
+RETURN relationshipType AS relation

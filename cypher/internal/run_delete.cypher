@@ -1,0 +1,3 @@
+// Takes: $run, which has no parts left
+MATCH (run:Run {id: $run})
+DELETE run

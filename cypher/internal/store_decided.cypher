@@ -1,0 +1,3 @@
+// Record that a decision changed what is known.
+MATCH (store:KgStore)
+SET store.revision = store.revision + 1

@@ -1,0 +1,1 @@
+"""What users do with predictions: decide on them, forget runs, and export."""

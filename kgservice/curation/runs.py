@@ -1,0 +1,40 @@
+"""The stored runs, and forgetting one."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from kgservice.errors import InputError
+from kgservice.graph.adhoc import run_cypher
+from kgservice.graph.claims import settle
+from kgservice.graph.connection import Connection, Row, Transaction
+from kgservice.graph.store import store_state
+
+BATCH_SIZE = 2000
+
+
+def list_runs(connection: Connection) -> Iterator[Row]:
+    store_state(connection)
+    return run_cypher(connection, "run_statistics", {}, write=False)
+
+
+def require_run(connection: Connection, run_id: str) -> None:
+    store_state(connection)
+    if not connection.read("run_state", run=run_id):
+        raise InputError(f"There is no run {run_id!r} in the graph. `kg runs` lists them.")
+
+
+def forget(connection: Connection, run_id: str) -> int:
+    """Return how many edges went. The run's own node goes last, so that after a kill it can be forgotten again."""
+    require_run(connection, run_id)
+    removed = 0
+    while (count := connection.write(partial(_forget_some, run_id))) is not None:
+        removed += count
+    return removed
+
+
+def _forget_some(run_id: str, transaction: Transaction) -> int | None:
+    [part] = transaction.run("run_forget_some", run=run_id, limit=BATCH_SIZE)
+    if not part["parts"]:
+        transaction.run("run_delete", run=run_id)
+        return None
+    return settle(transaction, part["claims"])[1]

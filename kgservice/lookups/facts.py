@@ -1,0 +1,105 @@
+"""The stored edges that matter most for one text, as sentences."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from kgservice.engine import Engine
+from kgservice.errors import InputError
+from kgservice.memo import BatchMemo
+from kgservice.models.sketch import Sketches
+from kgservice.records import Status, rounded
+from kgservice.text.wording import sentence
+from kgservice.vocabulary.relations import ABOUT_WORDS, VAGUE, is_negative
+from kgservice.vocabulary.terms import lemma
+
+EDGES_PER_CONCEPT = 300
+READ_FOR_EACH_SHOWN = 4  # The sketches choose this many times `top` edges for MiniLM to read.
+VAGUE_PENALTY = 0.15
+REPEAT_PENALTY = 0.03  # For each edge of the same concept that ranks higher.
+
+
+@dataclass(frozen=True)
+class RelevantFact:
+    text: str
+    relevance: float  # Computed for this text; the weight is the source's own.
+    head: str
+    relation: str
+    tail: str
+    status: Status
+    origin: str
+    weight: float | None
+
+
+class _Candidate(NamedTuple):
+    concept: str  # The lemma of the text's concept.
+    other: str  # The name of the other end.
+    head: str
+    relation: str
+    tail: str
+    status: Status
+    origin: str
+    weight: float | None
+
+
+class FactFinder:
+    """Predictions are left out: these sentences go into prompts, where nothing marks them."""
+
+    def __init__(self, engine: Engine) -> None:
+        if not (engine.knowledge.sources or engine.knowledge.decisions):
+            raise InputError("The graph holds no facts. Run `kg load conceptnet`.")
+        self._engine = engine
+        self._sketches = Sketches(engine.minilm)
+        self._edges = BatchMemo(self._fetch, capacity=2000)
+
+    def facts(self, text: str, top: int = 10) -> list[RelevantFact]:
+        engine = self._engine
+        concepts = engine.concepts(text)
+        edges = self._edges(lemma(concept.name) for concept in concepts if concept.in_graph)
+        candidates = [candidate for found, _ in edges.values() for candidate in found]
+        if not candidates:
+            return []
+        [meaning] = engine.minilm.embed([text])
+        sketched = np.concatenate([sketches for _, sketches in edges.values()]) @ meaning
+        sketched += np.array([*map(_prior, candidates)])
+        shortlist = self._shortlist(candidates, sketched, READ_FOR_EACH_SHOWN * top)
+        read = engine.minilm.embed([sentence(c.head, c.relation, c.tail, {}) for c in shortlist])
+        scores = [float(vector @ meaning) + _prior(c) for vector, c in zip(read, shortlist, strict=True)]
+        best = _varied(shortlist, scores)[:top]
+        types = engine.english.phrase_types(end for _, c in best for end in (c.head, c.tail))
+        types |= {concept.name: concept.type for concept in concepts}
+        return [RelevantFact(sentence(c.head, c.relation, c.tail, types), rounded(score), *c[2:]) for score, c in best]
+
+    def _fetch(self, lemmas: Sequence[str]) -> list[tuple[list[_Candidate], np.ndarray]]:
+        rows = self._engine.connection.read(
+            "facts_of", lemmas=lemmas, cap=EDGES_PER_CONCEPT, vague=sorted(VAGUE), unwanted=sorted(ABOUT_WORDS)
+        )
+        found = [[_Candidate(row["lemma"], *edge) for edge in row["edges"]] for row in rows]
+        return [(edges, self._sketches([f"{edge.head} {edge.tail}" for edge in edges])) for edges in found]
+
+    def _shortlist(self, candidates: list[_Candidate], scores: np.ndarray, size: int) -> list[_Candidate]:
+        """The likeliest edge for each two lemmas."""
+        chosen: dict[frozenset[str], _Candidate] = {}
+        for index in np.argsort(-scores, kind="stable"):
+            candidate = candidates[index]
+            if not self._engine.blocklist.blocks_edge(candidate.head, candidate.tail):
+                chosen.setdefault(frozenset({candidate.concept, lemma(candidate.other)}), candidate)
+                if len(chosen) == size:
+                    break
+        return list(chosen.values())
+
+
+def _prior(candidate: _Candidate) -> float:
+    return -VAGUE_PENALTY * (candidate.relation in VAGUE or is_negative(candidate.relation))
+
+
+def _varied(candidates: Sequence[_Candidate], scores: Sequence[float]) -> list[tuple[float, _Candidate]]:
+    earlier: Counter[str] = Counter()
+    ranked = []
+    for score, candidate in sorted(zip(scores, candidates, strict=True), key=lambda entry: -entry[0]):
+        ranked.append((score - REPEAT_PENALTY * earlier[candidate.concept], candidate))
+        earlier[candidate.concept] += 1
+    return sorted(ranked, key=lambda entry: -entry[0])

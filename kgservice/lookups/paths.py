@@ -1,0 +1,133 @@
+"""Paths of up to three edges between two terms, the most trustworthy first."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise, product
+
+from kgservice.errors import InputError
+from kgservice.graph.connection import Connection
+from kgservice.lookups.edges import Filters, Hop, hops
+from kgservice.lookups.terms import Term, require_known
+from kgservice.records import Edge, Path, Statement, rounded
+from kgservice.text.wording import sentence
+from kgservice.vocabulary.blocklist import Blocklist
+from kgservice.vocabulary.relations import WEAK, is_negative
+
+BREADTH = 100  # A path of three edges starts and ends with one of this many best edges of its terms,
+HUB = 1000  # and passes no concept with more edges than this.
+
+Walk = tuple[Hop, ...]
+
+
+@dataclass(frozen=True)
+class PathList:
+    shown: list[Path]
+    cut: bool
+
+
+def find_paths(
+    connection: Connection, blocklist: Blocklist, typed: tuple[str, str], filters: Filters, top: int | None, length: int
+) -> PathList:
+    """Return the best `top` paths of facts, and then the best `top` that need a prediction."""
+    source, target = (Term.parse(text, blocklist) for text in typed)
+    if source.language != target.language:
+        raise InputError("The two terms must be of one language.")
+    filters = filters.resolved(connection)
+    for term in (source, target):
+        require_known(connection, blocklist, term)
+    if source.lemma == target.lemma:
+        raise InputError(f"{typed[0]!r} and {typed[1]!r} are forms of one term. `kg edges` shows its edges.")
+
+    walks = list(_walks(connection, source, target, filters, length))
+    ways = Counter((first.near, second.far) for first, second in _distinct_turns(walks))
+    scored = sorted(((_score(walk, ways), walk) for walk in walks), key=lambda entry: -entry[0])
+    shown, cut = [], False
+    for predicted in (False, True):
+        paths = (
+            _path(score, walk, source, target)
+            for score, walk in scored
+            if any(hop.edge.status == "predicted" for hop in walk) == predicted
+            and not any(blocklist.blocks_edge(hop.edge.head, hop.edge.tail) for hop in walk)
+        )
+        shown += [*islice(paths, top)]
+        cut |= next(paths, None) is not None
+    return PathList(shown, cut)
+
+
+def strength(edge: Statement) -> float:
+    """From 0 to 1. ConceptNet's usual weight of 1 gives two thirds, as does a prediction with a score of 1."""
+    if edge.status == "accepted":
+        return 1.0
+    weight = max(0.0, 1.0 if edge.weight is None else edge.weight)
+    attested = weight / (weight + 0.5) * (1.0 if edge.score is None else edge.score)
+    return attested * (0.4 if edge.relation in WEAK else 1.0)
+
+
+def _walks(connection: Connection, source: Term, target: Term, filters: Filters, length: int) -> Iterator[Walk]:
+    def of(lemmas: Sequence[str], towards: Sequence[str] | None = None) -> Iterator[Hop]:
+        return (
+            hop for hop in hops(connection, lemmas, source.language, filters, towards=towards) if hop.near != hop.far
+        )
+
+    leaving = list(of([source.lemma]))
+    yield from ((hop,) for hop in leaving if hop.far == target.lemma)
+    if length < 2:
+        return
+    first = _best_parallel(hop for hop in leaving if hop.far != target.lemma)
+    last = _best_parallel(hop for hop in of([target.lemma]) if hop.far != source.lemma)
+    for (_, middle), starts in first.items():
+        yield from product(starts, map(_reversed, last.get((target.lemma, middle), ())))
+    near, far = (_promising(side.values()) for side in (first, last))
+    if length > 2 and near and far:
+        for (one, other), bridges in _best_parallel(of(near, far)).items():
+            yield from product(first[source.lemma, one], bridges, map(_reversed, last[target.lemma, other]))
+
+
+def _best_parallel(found: Iterable[Hop]) -> dict[tuple[str, str], list[Hop]]:
+    """Between two lemmas, keep the best fact and the best prediction. They come best first."""
+    best: dict[tuple[str, str], list[Hop]] = defaultdict(list)
+    for hop in found:
+        kept = best[hop.near, hop.far]
+        if not kept or (hop.edge.status == "predicted" != kept[-1].edge.status):
+            kept.append(hop)
+    return dict(best)
+
+
+def _promising(parallels: Iterable[list[Hop]]) -> list[str]:
+    ordinary = (parallel[0] for parallel in parallels if parallel[0].degree <= HUB)
+    return [hop.far for hop in sorted(ordinary, key=lambda hop: -strength(hop.edge))[:BREADTH]]
+
+
+def _reversed(hop: Hop) -> Hop:
+    return Hop(hop.far, hop.near, 0, hop.edge)
+
+
+def _distinct_turns(walks: Iterable[Walk]) -> Iterable[tuple[Hop, Hop]]:
+    turns = (turn for walk in walks for turn in pairwise(walk))
+    return {(first.near, first.far, second.far): (first, second) for first, second in turns}.values()
+
+
+def _score(walk: Walk, ways: Counter[tuple[str, str]]) -> float:
+    """The edges' strengths, times a factor for each concept on the way.
+
+    That is low for a hub, which links anything. It is also low if nothing else joins the concepts on its
+    two sides, since then it has probably changed its sense: oak IsA tree IsA diagram.
+    """
+    score = math.prod(strength(hop.edge) for hop in walk)
+    for first, second in pairwise(walk):
+        joined = ways[first.near, second.far]
+        score *= joined / (joined + 1) / math.sqrt(1 + first.degree / HUB)
+        if is_negative(first.edge.relation) or is_negative(second.edge.relation):
+            score /= 2  # Little follows from what is not so.
+    return score
+
+
+def _path(score: float, walk: Walk, source: Term, target: Term) -> Path:
+    edges = [
+        Edge(e.head, e.relation, e.tail, e.score or rounded(strength(e)), e.origin, e.status, e.weight, e.refines)
+        for *_, e in walk
+    ]
+    text = " ".join(sentence(*edge.triple, {}) for edge in edges)
+    return Path(source=source.name, target=target.name, score=rounded(score), text=text, edges=edges)

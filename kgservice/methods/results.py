@@ -1,0 +1,54 @@
+"""From all that a method found to a result row: the best paths, in words, or why there are none."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from kgservice.methods.base import Question
+from kgservice.methods.options import Options
+from kgservice.records import Path
+from kgservice.text.concepts import Concept
+from kgservice.text.language import English
+from kgservice.text.wording import sentence
+
+Found = Mapping[Question, list[Path]]
+
+
+def best_paths(paths: Iterable[Path], options: Options) -> list[Path]:
+    """Both ends of a link, or two links, may have found the same edges."""
+    distinct: dict[frozenset[tuple[str, str, str]], Path] = {}
+    for path in sorted(paths, key=lambda path: (-path.score, path.triples)):
+        if path.score < options.min_score or len(distinct) == options.top:
+            break
+        distinct.setdefault(frozenset(path.triples), path)
+    return list(distinct.values())
+
+
+def worded(found: Found, english: English) -> Found:
+    """A concept's type as seen in its sentence beats a guess from the bare phrase."""
+    guessed = english.phrase_types(
+        end for paths in found.values() for path in paths for edge in path.edges for end in (edge.head, edge.tail)
+    )
+
+    def text(path: Path, question: Question) -> str:
+        seen = {concept.name: concept.type for concept in reversed([*question.concepts_a, *question.concepts_b])}
+        return " ".join(
+            sentence(head, relation, tail, {end: seen.get(end, guessed[end]) for end in (head, tail)})
+            for head, relation, tail in path.triples
+        )
+
+    return {question: [replace(path, text=text(path, question)) for path in paths] for question, paths in found.items()}
+
+
+def labels(concepts: Sequence[Concept]) -> list[str]:
+    return list(dict.fromkeys(concept.label for concept in concepts))
+
+
+def why_none(question: Question, found: Sequence[Path], options: Options) -> str:
+    if found:
+        return f"No path scores {options.min_score:g} or more."
+    for name, concepts in (("first", question.concepts_a), ("second", question.concepts_b)):
+        if not concepts:
+            return f"The {name} text has no concept."
+        if all(concept.negated for concept in concepts):
+            return f"Every concept of the {name} text is negated."
+    return "No concept of one text could be linked to one of the other."

@@ -1,0 +1,49 @@
+"""Tables for people to open in a spreadsheet, where a text must never run as a formula."""
+
+import csv
+import re
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, TextIO
+
+from kgservice.errors import InputError
+
+Rows = Iterable[Iterable[Any]]
+
+MAX_SHEET_ROWS = 1 << 20
+
+
+def as_spreadsheet_text(cell: Any) -> Any:
+    """
+    >>> [as_spreadsheet_text(cell) for cell in ["=1+1", "-5", "text", 7]]
+    ["'=1+1", '-5', 'text', 7]
+    """
+    is_formula = isinstance(cell, str) and re.match(r"\s*[=+\-@]|[\t\r]", cell)
+    return f"'{cell}" if is_formula and not re.fullmatch(r"[+-]?[\d.,]+", cell) else cell
+
+
+def csv_writer(file: TextIO, delimiter: str) -> Callable[[Rows], None]:
+    writer = csv.writer(file, delimiter=delimiter)
+    return lambda rows: writer.writerows(map(as_spreadsheet_text, row) for row in rows)
+
+
+def write_workbook(path: Path, rows: Rows) -> None:
+    """Unlike CSV, a workbook also keeps `007` and `1/2` from turning into numbers and dates."""
+    from openpyxl import Workbook
+    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+
+    def cell(value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", value))
+        text.data_type = "s"
+        return text
+
+    workbook = Workbook(write_only=True)
+    sheet = workbook.create_sheet()
+    sheet.freeze_panes = "A2"
+    for number, row in enumerate(rows, 1):
+        if number > MAX_SHEET_ROWS:
+            raise InputError(f"A workbook holds {MAX_SHEET_ROWS:,} rows. Add a filter, or write CSV.")
+        sheet.append([*map(cell, row)])
+    workbook.save(path)
