@@ -1,6 +1,7 @@
 // Each run with what it stored, the latest first.
 // Returns: run, method, started, pairs, linked, paths, predictions, models, vectors
 MATCH (run:Run)
+WITH run ORDER BY run.started DESC
 RETURN run.id AS run, run.method AS method, toString(datetime.truncate('second', run.started)) AS started,
        COUNT { (run)-[:HAS_PAIR]->() } AS pairs,
        COUNT { (run)-[:HAS_PAIR]->(pair) WHERE EXISTS { (pair)-[:HAS_PATH]->() } } AS linked,
@@ -9,4 +10,3 @@ RETURN run.id AS run, run.method AS method, toString(datetime.truncate('second',
          MATCH (run)-[:HAS_PAIR|HAS_PATH|USES|REFINED*1..3]->(claim:Claim {predicted: true}) RETURN DISTINCT claim
        } AS predictions,
        run.models AS models, run.vectors AS vectors
-ORDER BY run.started DESC

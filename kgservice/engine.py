@@ -1,7 +1,6 @@
 """The one object behind every interface. Each part is loaded when it is first needed."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -13,14 +12,14 @@ from kgservice.graph.connection import Connection
 from kgservice.graph.knowledge import Knowledge
 from kgservice.graph.store import connect
 from kgservice.methods.accepted import WithAccepted
-from kgservice.methods.base import Method, Question
+from kgservice.methods.base import Method, Question, Ranking, rank
 from kgservice.methods.chaining import ForwardChaining
 from kgservice.methods.combiner import Preferring
 from kgservice.methods.direct import DirectLinks
 from kgservice.methods.guards import edge_guard, pair_problem, text_problem
 from kgservice.methods.options import MethodName, Options
 from kgservice.methods.replacement import with_specific_relations
-from kgservice.methods.results import Found, best_paths, labels, why_none, worded
+from kgservice.methods.results import Found, labels, why_none, worded
 from kgservice.methods.static import StaticPaths
 from kgservice.models.bundle import Bundle
 from kgservice.models.comet import Comet
@@ -117,9 +116,8 @@ class Engine:
         problems = [pair_problem(pair) for pair in pairs]
         usable = [(pair.text_a, pair.text_b) for pair, problem in zip(pairs, problems, strict=True) if not problem]
         concepts = self._concepts(text for texts in usable for text in texts)
-        questions = {texts: self._question(concepts[texts[0]], concepts[texts[1]]) for texts in usable}
-        found = self._search(questions.values(), options)
-        best = self._choose(found, options)
+        questions = {texts: self._question(concepts[texts[0]], concepts[texts[1]], options) for texts in usable}
+        best = self._search(questions.values(), options)
 
         def result(pair: Pair, problem: str | None) -> Result:
             row = Result(id=pair.id, text_a=pair.text_a, text_b=pair.text_b, meta=pair.meta, run=run, paths=[])
@@ -127,9 +125,9 @@ class Engine:
                 return replace(row, error=f"{pair.place}: {problem}" if pair.place else problem)
             question = questions[pair.text_a, pair.text_b]
             row = replace(row, concepts_a=labels(question.concepts_a), concepts_b=labels(question.concepts_b))
-            if paths := best.get(question):
+            if paths := best[question]:
                 return replace(row, paths=paths)
-            return replace(row, reason=why_none(question, found.get(question, ()), options))
+            return replace(row, reason=why_none(question, options))
 
         return [*map(result, pairs, problems)]
 
@@ -143,7 +141,7 @@ class Engine:
 
     def prepare(self, options: Options) -> None:
         """Fetch and load all that a method needs, so that its first batch does not have to."""
-        self._choose(self._search([], options), options)
+        self._search([], options)
 
     def method(self, name: MethodName) -> Method:
         match name:
@@ -165,16 +163,10 @@ class Engine:
         prepare_gds(self.connection)
         return StaticPaths(self.connection)
 
-    def _search(self, questions: Iterable[Question], options: Options) -> Found:
+    def _search(self, questions: Collection[Question], options: Options) -> Found:
         wanted = [(question, link) for question in questions for link in question.links()]
-        method = WithAccepted(self.method(options.method), self.knowledge.decisions.values())
-        found = defaultdict(list)
-        for (question, _), paths in zip(wanted, method.paths(wanted), strict=True):
-            found[question] += paths
-        return found
-
-    def _choose(self, found: Found, options: Options) -> Found:
-        best: Found = {question: best_paths(paths, options) for question, paths in found.items()}
+        rank(wanted, WithAccepted(self.method(options.method), self.knowledge.decisions.values()).paths(wanted))
+        best: Found = {question: question.ranking.paths for question in questions}
         if options.method is MethodName.STATIC_REPLACED:
             best = with_specific_relations(best, self.corec)
         return worded(best, self.english)
@@ -182,8 +174,9 @@ class Engine:
     def _concepts(self, texts: Iterable[str]) -> dict[str, list[Concept]]:
         return ConceptExtractor(self.english, self.blocklist, lambda: self.space).extract(texts, self.knowledge)
 
-    def _question(self, first: list[Concept], second: list[Concept]) -> Question:
-        return Question(first, second, edge_guard([first, second], self.blocklist, self.knowledge))
+    def _question(self, first: list[Concept], second: list[Concept], options: Options) -> Question:
+        admits = edge_guard([first, second], self.blocklist, self.knowledge)
+        return Question(first, second, admits, Ranking(options.top, options.min_score))
 
     def _versions(self, options: Options) -> dict[str, str]:
         return {kind: self.bundle(kind).version for kind in options.method.models}

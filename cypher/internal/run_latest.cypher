@@ -1,3 +1,3 @@
 // Returns: run, the id of the latest one; no row if there is none
-MATCH (run:Run)
-RETURN run.id AS run ORDER BY run.started DESC LIMIT 1
+MATCH (latest:Run)
+RETURN latest.id AS run ORDER BY latest.started DESC LIMIT 1

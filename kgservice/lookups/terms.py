@@ -44,6 +44,7 @@ def unknown(connection: Connection, blocklist: Blocklist, term: Term) -> Unknown
     if not connection.read("store_counts")[0]["concepts"]:
         return UnknownTermError(f"{term.name!r} is unknown, since the graph is empty. Run `kg load conceptnet`.")
     beside = [row["lemma"] for row in connection.read("lemmas_beside", lemmas=[term.lemma], count=10)]
+    beside += [row["lemma"] for row in connection.read("lemmas_alike", lemma=term.lemma)]
     respelt = _one_slip_away(term.lemma) if len(term.lemma) <= MAX_LENGTH_TO_RESPELL else []
     found = connection.read("concepts_popular", lemmas=[*{*beside, *respelt}], language=term.language)
     likeness = {row["name"]: round(SequenceMatcher(None, term.name, row["name"]).ratio(), 1) for row in found}

@@ -1,11 +1,12 @@
 """What a method is given, and what it returns."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
-from kgservice.records import Edge, Path, rounded
+from kgservice.records import Edge, Path, Triple, rounded
 from kgservice.text.concepts import Concept
 from kgservice.vocabulary.terms import lemma
 
@@ -22,6 +23,32 @@ class Link(NamedTuple):
         return Path(source=self.source.name, target=self.target.name, score=rounded(score), edges=list(edges))
 
 
+class Ranking:
+    """The best paths so far. Both ends of a link, or two links, may have found the same edges."""
+
+    def __init__(self, top: int | None = None, min_score: float = 0.0) -> None:
+        self._top = top
+        self._min_score = min_score
+        self.paths: list[Path] = []
+
+    def add(self, paths: Iterable[Path]) -> None:
+        distinct: dict[frozenset[Triple], Path] = {}
+        for path in sorted([*self.paths, *paths], key=lambda path: (-path.score, path.triples, path.source)):
+            if path.score < self._min_score or len(distinct) == self._top:
+                break
+            distinct.setdefault(frozenset(path.triples), path)
+        self.paths = list(distinct.values())
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.paths) == self._top
+
+    @property
+    def floor(self) -> float:
+        """What a path must score to get in."""
+        return self.paths[-1].score if self.is_full else self._min_score
+
+
 @dataclass(frozen=True, eq=False)
 class Question:
     """Two texts as concepts. `admits` says whether an edge may be returned for them."""
@@ -29,6 +56,7 @@ class Question:
     concepts_a: Sequence[Concept]
     concepts_b: Sequence[Concept]
     admits: Callable[[Edge], bool]
+    ranking: Ranking = field(default_factory=Ranking)
 
     def links(self) -> Iterator[Link]:
         """Negated concepts sit out: these methods can only assert, and would say what a text denies."""
@@ -41,6 +69,18 @@ class Question:
 Wanted = Sequence[tuple[Question, Link]]
 
 
+def rank(wanted: Wanted, found: Iterable[list[Path]]) -> None:
+    """Enter each link's paths in its question's ranking. Entering one twice changes nothing."""
+    by_question: dict[Question, list[Path]] = defaultdict(list)
+    for (question, _), paths in zip(wanted, found, strict=True):
+        by_question[question] += paths
+    for question, paths in by_question.items():
+        question.ranking.add(paths)
+
+
 class Method(Protocol):
     def paths(self, wanted: Wanted) -> list[list[Path]]:
-        """Return the paths for each link, whatever other questions are asked along with it."""
+        """Return the paths for each link, whatever other questions are asked along with it.
+
+        Those that cannot enter their question's ranking may be left out.
+        """

@@ -1,11 +1,12 @@
 """Multihop paths by forward chaining with COMET (Becker et al., 2021, section 3.2)."""
 
+import math
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from kgservice.methods.base import Link, Wanted
+from kgservice.methods.base import Link, Wanted, rank
 from kgservice.models.comet import Comet
 from kgservice.records import Edge, Path, rounded
 from kgservice.text.concepts import Concept
@@ -38,6 +39,11 @@ class Chain(NamedTuple):
     edges: tuple[Edge, ...] = ()
 
     @property
+    def score(self) -> float:
+        """It can only fall from here."""
+        return math.prod(edge.score for edge in self.edges)
+
+    @property
     def heading(self) -> tuple[Stop, str]:
         return self.stops[-1], self.goal.name
 
@@ -46,7 +52,7 @@ class ForwardChaining:
     """Generates from both ends of a link, and follows the guesses that come near the other end.
 
     All chains advance one hop together, so that the generator gets large batches. Once a link has a
-    path, longer ones are not sought.
+    path, longer ones are not sought; nor is a chain followed that is too unlikely to be returned.
     """
 
     def __init__(self, comet: Comet, space: VectorSpace, english: English) -> None:
@@ -75,7 +81,12 @@ class ForwardChaining:
                         found[chain.asked].append(_path(link, extended))
                     else:
                         longer.append(extended)
-            chains = [chain for chain in longer if not found[chain.asked]]
+            rank(wanted, found)
+            chains = [
+                chain
+                for chain in longer
+                if not found[chain.asked] and chain.score >= wanted[chain.asked][0].ranking.floor
+            ]
         return found
 
     def _steps(self, headings: set[tuple[Stop, str]]) -> dict[tuple[Stop, str], list[Step]]:

@@ -1,6 +1,6 @@
-"""From all that a method found to a result row: the best paths, in words, or why there are none."""
+"""What a result row says: the best paths in words, or why there are none."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from kgservice.methods.base import Question
@@ -11,16 +11,6 @@ from kgservice.text.language import English
 from kgservice.text.wording import sentence
 
 Found = Mapping[Question, list[Path]]
-
-
-def best_paths(paths: Iterable[Path], options: Options) -> list[Path]:
-    """Both ends of a link, or two links, may have found the same edges."""
-    distinct: dict[frozenset[tuple[str, str, str]], Path] = {}
-    for path in sorted(paths, key=lambda path: (-path.score, path.triples)):
-        if path.score < options.min_score or len(distinct) == options.top:
-            break
-        distinct.setdefault(frozenset(path.triples), path)
-    return list(distinct.values())
 
 
 def worded(found: Found, english: English) -> Found:
@@ -43,12 +33,12 @@ def labels(concepts: Sequence[Concept]) -> list[str]:
     return list(dict.fromkeys(concept.label for concept in concepts))
 
 
-def why_none(question: Question, found: Sequence[Path], options: Options) -> str:
-    if found:
-        return f"No path scores {options.min_score:g} or more."
+def why_none(question: Question, options: Options) -> str:
     for name, concepts in (("first", question.concepts_a), ("second", question.concepts_b)):
         if not concepts:
             return f"The {name} text has no concept."
         if all(concept.negated for concept in concepts):
             return f"Every concept of the {name} text is negated."
+    if options.min_score:
+        return f"No path scores {options.min_score:g} or more."
     return "No concept of one text could be linked to one of the other."

@@ -24,7 +24,7 @@ _MEANINGFUL = frozenset(
     {"amount", "back", "bottom", "call", "can", "empty", "front", "full", "move", "name", "part", "see"}
     | {"serious", "show", "side", "top", "well", "will"}
 )
-_EMPTY = frozenset({"thing", "lot", "way", "kind", "sort", "bit", "let", "able", "little", "certain", "use"})
+_EMPTY = frozenset({"thing", "lot", "way", "kind", "sort", "bit", "let", "able", "little", "certain", "use", "theirs"})
 
 
 class Bond(Enum):

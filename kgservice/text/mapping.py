@@ -43,7 +43,8 @@ def map_to_graph(
         vectors = space().vectors(phrases)
         for candidate, found in alike.items():
             cosine, name = max(((vectors[candidate.term] @ vectors[name], name) for name in found), default=(0, ""))
-            if cosine >= space().same:
+            # The very same letters need less proof than a near miss such as "employer" for "employee".
+            if cosine >= (space().related if name in respellings[candidate] else space().same):
                 mapped[candidate] = name
     return mapped
 

@@ -1,0 +1,62 @@
+"""Set up `.venv` with nothing but Python, and run a task in it: python tasks.py install|demo|lint|test"""
+
+import os
+import shutil
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+BIN = ROOT / ".venv" / "bin"
+
+
+def run(*command: str | Path) -> None:
+    if status := subprocess.run(command, cwd=ROOT).returncode:
+        sys.exit(status)
+
+
+def install(extras: str = "") -> None:
+    if not (BIN / "uv").exists():
+        venv.create(BIN.parent, with_pip=True)
+        run(BIN / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "uv")
+    # A strict install links `loaders` and `cypher` into the package, where mypy finds them.
+    run(
+        *(BIN / "uv", "pip", "install", "--python", BIN / "python", "--constraint", "constraints.txt"),
+        *("--editable", f".{extras}", "--config-settings-package", "kgservice:editable_mode=strict"),
+        *("--reinstall-package", "kgservice", *(["--quiet"] if (BIN / "kg").exists() else [])),
+    )
+
+
+def demo() -> None:
+    install()
+    run(BIN / "kg", "enrich", "examples/pairs.csv")
+    print("\nGo on with `source .venv/bin/activate` and `kg --help`. `kg db stop` stops Neo4j.")
+
+
+def lint() -> None:
+    install("[dev]")
+    run(BIN / "ruff", "check", ".")
+    run(BIN / "ruff", "format", "--check", ".")
+    [links] = ROOT.glob("build/__editable__.kgservice-*")
+    sys.exit(
+        subprocess.run([BIN / "mypy", "--config-file", ROOT / "pyproject.toml", "kgservice"], cwd=links).returncode
+    )
+
+
+def test() -> None:
+    install("[dev]")
+    if not shutil.which("chromium"):
+        if shutil.which("apt-get") and os.geteuid() == 0:
+            run("apt-get", "update", "-qq")
+            run("apt-get", "install", "-qq", "--yes", "--no-install-recommends", "chromium")
+        else:
+            run(BIN / "playwright", "install", "chromium")
+    run(BIN / "pytest", *sys.argv[2:])
+
+
+if __name__ == "__main__":
+    tasks = {task.__name__: task for task in (install, demo, lint, test)}
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("kgservice needs Python 3.11 or later.")
+    tasks.get("".join(sys.argv[1:2]), lambda: sys.exit(__doc__))()

@@ -1,0 +1,126 @@
+"""Files as people save them."""
+
+import csv
+import gzip
+import io
+import json
+from pathlib import Path
+
+import openpyxl
+import pyarrow
+import pyarrow.parquet
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from kgservice.errors import InputError
+from kgservice.loaders.conceptnet import read_conceptnet
+from kgservice.loaders.delimited import DELIMITERS, split_rows
+from kgservice.loaders.pairs import PairFile
+from kgservice.loaders.source import MAX_LINE_LENGTH, Skipped, Source
+from kgservice.records import Fact
+from tests.small_world import assertion
+
+HEADER = ["id", "text_a", "text_b"]
+ROWS = [["007", "It rains, and hard.", 'He said "no"; she left.'], ["NA", "null", "Café au lait\nis served."]]
+
+
+def read(name, **columns):
+    return [[pair.id, pair.text_a, pair.text_b] for pair in PairFile(Path(name), **columns)]
+
+
+def delimited(rows, delimiter=","):
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter).writerows(rows)
+    return text.getvalue()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("delimiter", DELIMITERS)
+def test_separators_encodings_titles_and_empty_rows_change_nothing(delimiter, encoding):
+    rows = [["Pairs, spring survey"], [], ["ID", " Text A", "TEXT-B"], ROWS[0], ["", "", ""], ROWS[1]]
+    Path("pairs.csv").write_bytes(delimited(rows, delimiter).encode(encoding))
+    assert read("pairs.csv") == ROWS
+
+
+def test_every_format_gives_the_same_pairs():
+    records = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
+    Path("pairs.jsonl").write_text("".join(f"{json.dumps(record)}\n" for record in records))
+    Path("pairs.csv.gz").write_bytes(gzip.compress(delimited([HEADER, *ROWS]).encode()))
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(records), "pairs.parquet")
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["Notes"])
+    sheet = workbook.create_sheet()
+    for row in [HEADER, *ROWS]:
+        sheet.append(row)
+    workbook.save("pairs.xlsx")
+    for name in ("pairs.jsonl", "pairs.csv.gz", "pairs.parquet", "pairs.xlsx"):
+        assert read(name) == ROWS, name
+
+
+def test_other_columns_are_named_or_ride_along():
+    Path("pairs.csv").write_text("key,premise,claim,label\nk1,It rains.,Stay in.,pro\n")
+    [pair] = PairFile(Path("pairs.csv"), "premise", "claim", "key")
+    assert (pair.id, pair.text_a, pair.text_b, pair.meta) == ("k1", "It rains.", "Stay in.", {"label": "pro"})
+
+
+def test_the_layouts_of_ikat_and_arc():
+    Path("ikat").mkdir()
+    Path("ikat/micro_x1.tsv").write_text("TEXT\tADJACENT?\ne1: Bins smell.\ne2: Empty them.\ne1-e2\tyes\tsup\n")
+    Path("arc.txt").write_text("#id\twarrant0\twarrant1\tcorrect\treason\tclaim\nx\tw\tv\t0\tIt is far.\tTake a bus.\n")
+    assert read("ikat") == [["micro_x1:e1-e2", "Bins smell.", "Empty them."]]
+    assert read("arc.txt") == [["x", "It is far.", "Take a bus."]]
+
+
+def test_a_broken_row_names_its_line_and_spares_the_next():
+    Path("pairs.csv").write_text('text_a,text_b\n"It rains,Stay in.\nIt snows.,Ski.\nToo,many,cells\n')
+    broken, good, wide = PairFile(Path("pairs.csv"))
+    assert (broken.place, wide.place) == ("pairs.csv, line 2", "pairs.csv, line 4")
+    assert "quote" in broken.error
+    assert "3 cells for 2 columns" in wide.error
+    assert (good.text_a, good.error) == ("It snows.", None)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("empty.csv", b"", "is empty"),
+        ("latin.csv", "text_a,text_b\ncafé,thé\n".encode("latin-1"), "Save it as UTF-8"),
+        ("cut.csv.gz", gzip.compress(b"text_a,text_b\n" + b"a,b\n" * 99)[:-9], "cut off or damaged"),
+        ("fake.xlsx", b"text_a,text_b", "not a readable workbook"),
+        ("fake.parquet", b"text_a,text_b", "not a readable Parquet file"),
+        ("long.csv", b"x" * (MAX_LINE_LENGTH + 1), "has a line of over"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_that_cannot_be_read_says_why(name, content, message):
+    Path(name).write_bytes(content)
+    with pytest.raises(InputError, match=message):
+        read(name)
+
+
+cells = st.text('ab,;|\t"\n\\é', max_size=6)
+
+
+@given(st.lists(st.lists(cells, min_size=2, max_size=4), max_size=5), st.sampled_from(DELIMITERS))
+def test_splitting_undoes_any_csv_writer(rows, delimiter):
+    lines = io.StringIO(delimited(rows, delimiter), newline="")
+    assert [cells for _, cells in split_rows(lines, delimiter)] == rows
+
+
+@given(st.lists(st.text('ab," ', max_size=8), max_size=6), st.sampled_from(DELIMITERS))
+def test_splitting_any_text_numbers_its_rows_in_order(lines, delimiter):
+    numbers = [number for number, _ in split_rows([f"{line}\n" for line in lines], delimiter)]
+    assert numbers == sorted(set(numbers))
+    assert numbers[:1] == [1][: len(lines)]
+    assert all(number <= len(lines) for number in numbers)
+
+
+@given(st.from_regex(r"[a-z_.é]{1,8}", fullmatch=True), st.sampled_from(["", "n", "v/wn/act"]))
+def test_a_conceptnet_term_is_the_third_segment_whatever_follows(tmp_path_factory, term, sense):
+    path = tmp_path_factory.getbasetemp() / "assertion.csv"
+    path.write_text(assertion(f"/c/en/{term}/{sense}".rstrip("/"), "dbpedia/genre", "/c/en/jazz", 2) + "junk\n")
+    fact, junk = read_conceptnet(Source(path))
+    assert fact == Fact(f"/c/en/{term}", "dbpedia/genre", "/c/en/jazz", 2.0, sense)
+    assert isinstance(junk, Skipped)
+    assert junk.place == "assertion.csv, line 2"
