@@ -13,6 +13,7 @@ from kgservice.lookups.terms import Term, require_known
 from kgservice.records import USER, Statement
 from kgservice.vocabulary.blocklist import Blocklist
 from kgservice.vocabulary.relations import CONCEPTNET_RELATIONS, WEAK, relation_key, resolve_relation
+from kgservice.vocabulary.terms import differ_in_number_only
 
 PROVENANCE_TYPES = frozenset({"HAS_PAIR", "HAS_PATH", "USES", "REFINED", "WITHHOLDS"})
 OWN_ORIGINS = ("conceptnet", "corec", "comet", USER)
@@ -63,7 +64,13 @@ class Hop(NamedTuple):
     near: str
     far: str
     degree: int  # Of the far concept.
+    forwards: bool
     edge: Statement
+
+    @property
+    def names(self) -> tuple[str, str]:
+        """The word forms of the near end and the far end."""
+        return (self.edge.head, self.edge.tail) if self.forwards else (self.edge.tail, self.edge.head)
 
 
 def hops(
@@ -90,7 +97,12 @@ class EdgeList:
 def find_edges(connection: Connection, blocklist: Blocklist, typed: str, filters: Filters, top: int | None) -> EdgeList:
     """Return the best `top` facts and the best `top` predictions, so that neither crowds the other out."""
     term = Term.parse(typed, blocklist)
-    edges = [hop.edge for hop in hops(connection, [term.lemma], term.language, filters.resolved(connection))]
+
+    def rank(hop: Hop) -> tuple[str, bool, bool]:
+        return hop.edge.status, hop.edge.relation in WEAK, not differ_in_number_only(hop.names[0], term.name)
+
+    found = hops(connection, [term.lemma], term.language, filters.resolved(connection))
+    edges = [hop.edge for hop in sorted(found, key=rank)]
     if not edges:
         require_known(connection, blocklist, term)
     shown, cut = [], False

@@ -14,9 +14,11 @@ from kgservice.records import Edge, Path, Statement, rounded
 from kgservice.text.wording import sentence
 from kgservice.vocabulary.blocklist import Blocklist
 from kgservice.vocabulary.relations import WEAK, is_negative
+from kgservice.vocabulary.terms import differ_in_number_only
 
 BREADTH = 100  # A path of three edges starts and ends with one of this many best edges of its terms,
 HUB = 1000  # and passes no concept with more edges than this.
+OTHER_FORM = 0.5  # A path's factor each time it arrives at "spoke" and goes on from "speak".
 
 Walk = tuple[Hop, ...]
 
@@ -42,7 +44,8 @@ def find_paths(
 
     walks = list(_walks(connection, source, target, filters, length))
     ways = Counter((first.near, second.far) for first, second in _distinct_turns(walks))
-    scored = sorted(((_score(walk, ways), walk) for walk in walks), key=lambda entry: -entry[0])
+    scores = (_score(walk, ways) * OTHER_FORM ** _changes_of_form(walk, source, target) for walk in walks)
+    scored = sorted(zip(scores, walks, strict=True), key=lambda entry: -entry[0])
     shown, cut = [], False
     for predicted in (False, True):
         paths = (
@@ -101,7 +104,7 @@ def _promising(parallels: Iterable[list[Hop]]) -> list[str]:
 
 
 def _reversed(hop: Hop) -> Hop:
-    return Hop(hop.far, hop.near, 0, hop.edge)
+    return Hop(hop.far, hop.near, 0, not hop.forwards, hop.edge)
 
 
 def _distinct_turns(walks: Iterable[Walk]) -> Iterable[tuple[Hop, Hop]]:
@@ -122,6 +125,11 @@ def _score(walk: Walk, ways: Counter[tuple[str, str]]) -> float:
         if is_negative(first.edge.relation) or is_negative(second.edge.relation):
             score /= 2  # Little follows from what is not so.
     return score
+
+
+def _changes_of_form(walk: Walk, source: Term, target: Term) -> int:
+    names = [source.name, *(name for hop in walk for name in hop.names), target.name]
+    return sum(not differ_in_number_only(*forms) for forms in zip(names[::2], names[1::2], strict=True))
 
 
 def _path(score: float, walk: Walk, source: Term, target: Term) -> Path:

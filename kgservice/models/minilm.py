@@ -14,8 +14,8 @@ class MiniLM:
     """It also stands in for Numberbatch; benchmarks/similarity_thresholds.py derives its two thresholds."""
 
     name = "minilm"
-    related = 0.7
-    same = 0.9
+    related = 0.72
+    same = 0.93
 
     def __init__(self, device: str = "auto") -> None:
         def convert(folder: Path) -> None:

@@ -45,18 +45,28 @@ TEMPLATES = {
     "UsedFor": "{head} {is} used for {tail}",
 }
 
+_THINGS_AT_BOTH_ENDS = frozenset({"AtLocation", "HasA", "IsA", "LocatedNear", "MadeOf", "PartOf"})
+_THING_AT_HEAD = _THINGS_AT_BOTH_ENDS | {
+    *("CapableOf", "Desires", "HasProperty", "NotCapableOf", "NotDesires", "ReceivesAction", "UsedFor")
+}
+
 _UNCOUNTABLE = frozenset(
-    """advice air alcohol anger beer blood bread butter cash cheese coffee crime damage data death debt dirt dust
-    education energy equipment exercise fire food freedom fruit fuel fun furniture garbage gas gold grass health
-    heat help history hunger ice information knowledge life light love luck meat medicine metal milk money music
-    nature news oil oxygen pain paper peace plastic police pollution power progress protection rain research rice
-    rubbish salt sand science sleep smoke snow soap society soup space stress sugar tea technology time traffic
-    trash trust waste water weather wine wood work""".split()  # noqa: SIM905
+    """advice agriculture air alcohol anger art beef beer blood bread breakfast butter carbon care cash cheese chess
+    chocolate clothing coal coffee comfort cotton cream crime damage data death debt dinner dirt dust education
+    energy entertainment equipment exercise fear fire flour food football freedom fruit fuel fun furniture garbage
+    gas gasoline gold golf grass hair health heat help history homework honey hunger ice income information ink
+    iron joy juice knowledge land leather life light literature litter love luck luggage lunch machinery mail meat
+    medicine metal milk money mud music nature news oil oxygen pain paper peace plastic pleasure police pollution
+    poverty power privacy progress protection punishment rain rent research respect rice rubbish safety salt sand
+    science silver sleep smoke snow soap soccer society soil soup space steam steel stress sugar sunlight support
+    tea technology television tennis time tobacco traffic transport transportation trash travel trust waste water
+    wealth weather wind wine wood wool work""".split()  # noqa: SIM905
 )
 _NO_ARTICLE = re.compile(
     r"^(your|you|my|his|her|their|our|its|some\w*|any\w*|every\w*|all|many|most|no|one|two|three|four|\d\S*)\b"
-    r"|(?<=\w{3})(ness|ism|[ae]nce|(?<!vers)(?<!mun)ity|ics|ware)$"
+    r"|(?<=\w{3})(ness|ism|[ae]nce|(?<!vers)(?<!mun)ity|ics|ware|logy|[^e]is|[pf]hine|caine)$"
 )
+_NOUNS_IN_ING = frozenset({"building", "ceiling", "evening", "morning", "painting", "pudding", "wedding"})
 _PLURALS = frozenset({"people", "police"})
 
 
@@ -65,9 +75,12 @@ def sentence(head: str, relation: str, tail: str, types: Mapping[str, PhraseType
 
     >>> sentence("car", "HasA", "engine", {"car": PhraseType.NP, "engine": PhraseType.NP})
     'A car has an engine.'
+    >>> sentence("spokes", "PartOf", "wheel", {}), sentence("jog", "MannerOf", "run", {"jog": PhraseType.NP})
+    ('Spokes are part of a wheel.', 'Jogging is a way of running.')
     """
-    head_type, tail_type = types.get(head), types.get(tail)
-    plural = head_type is PhraseType.NP and _is_plural(head)
+    head_type = _type(head, types.get(head), relation, is_thing=relation in _THING_AT_HEAD)
+    tail_type = _type(tail, types.get(tail), relation, is_thing=relation in _THINGS_AT_BOTH_ENDS)
+    plural = head_type in (PhraseType.NP, None) and _is_plural(head)
     verb, _, rest = tail.partition(" ")
     if relation == "ReceivesAction" and tail_type is PhraseType.VP and lemma(verb) == verb:
         text = f"one can {verb} {_thing(head, head_type)} {rest}".rstrip()
@@ -91,12 +104,19 @@ def sentence(head: str, relation: str, tail: str, types: Mapping[str, PhraseType
     return f"{text[0].upper()}{text[1:]}."
 
 
+def _type(term: str, guess: PhraseType | None, relation: str, *, is_thing: bool) -> PhraseType | None:
+    """A lone word such as *break* may be a noun or a verb, and its relation tells better than a tagger."""
+    if relation == "MannerOf":
+        return PhraseType.VP
+    return PhraseType.NP if is_thing and " " not in term and guess is not PhraseType.ADJP else guess
+
+
 def _thing(term: str, kind: PhraseType | None) -> str:
     first, _, rest = term.partition(" ")
     if kind is PhraseType.VP:
         return f"{_gerund(first)} {rest}".rstrip()
     noun = _head_noun(term)
-    is_activity = noun.endswith("ing") and lemma(noun) != noun
+    is_activity = _is_gerund(noun) and noun not in _NOUNS_IN_ING
     if kind is not PhraseType.NP or is_activity or noun in _UNCOUNTABLE or _is_plural(term) or _NO_ARTICLE.search(term):
         return term
     return f"an {term}" if re.match(r"(?!uni|us[eu]|ut|eu)[aeiou]|hour|hon[eo][sr]", term) else f"a {term}"
@@ -111,14 +131,18 @@ def _is_plural(term: str) -> bool:
     return noun in _PLURALS or (lemma(noun) != noun and noun.endswith(("s", "men", "ren", "eet", "eeth")))
 
 
+def _is_gerund(word: str) -> bool:
+    return bool(re.search(r"[aeiouy].*ing$", word))
+
+
 def _gerund(word: str) -> str:
     """
-    >>> [_gerund(verb) for verb in ["drive", "see", "die", "run", "open", "sweeping", "be"]]
-    ['driving', 'seeing', 'dying', 'running', 'opening', 'sweeping', 'being']
+    >>> [_gerund(verb) for verb in ["drive", "see", "die", "run", "open", "buying", "be", "sing"]]
+    ['driving', 'seeing', 'dying', 'running', 'opening', 'buying', 'being', 'singing']
     """
-    verb = lemma(word)
-    if word.endswith("ing") and (verb != word or len(word) > 6):
+    if _is_gerund(word):
         return word
+    verb = lemma(word)
     if verb.endswith("ie"):
         return f"{verb[:-2]}ying"
     if re.search(r"..(?<![eoy])e$", verb):

@@ -16,7 +16,7 @@ from kgservice.vocabulary.relations import DIRECTIONS, Direction
 MAX_TERMS = 13_000  # In CN-100k, about those that occur twice.
 HIDDEN = 768
 BATCH_SIZE = 512
-INPUT_DROPOUT = 0.15
+INPUT_DROPOUT = 0.05
 
 Query = tuple[str, int]  # A term, and an index into DIRECTIONS.
 

@@ -20,6 +20,7 @@ _SEPARATOR = re.compile(
     """,
     re.VERBOSE,
 )
+_ENDING = re.compile(r"(ies|[sey]+)\b")
 
 
 def normalise(text: str) -> str:
@@ -72,10 +73,19 @@ def term_uri(typed: str) -> str:
 def lemma(term: str, language: str = "en") -> str:
     """Return the key that joins the word forms of a normalised term. Only English is inflected.
 
-    >>> lemma("fire engines"), lemma("broke down")
-    ('fire engine', 'break down')
+    >>> lemma("fire engines"), lemma("ran away")
+    ('fire engine', 'run away')
     """
     return " ".join(map(_word_lemma, term.split(" "))) if language == "en" else term
+
+
+def differ_in_number_only(one: str, other: str) -> bool:
+    """Of two forms of a lemma. Those that differ more may be different words, as *spoke* and *speak* are.
+
+    >>> [differ_in_number_only(*forms) for forms in [("fly", "flies"), ("horses", "horse"), ("spoke", "speak")]]
+    [True, True, False]
+    """
+    return one == other or _ENDING.sub("", one) == _ENDING.sub("", other)
 
 
 @lru_cache(maxsize=1 << 17)
