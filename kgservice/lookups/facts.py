@@ -9,6 +9,7 @@ import numpy as np
 
 from kgservice.engine import Engine
 from kgservice.errors import InputError
+from kgservice.graph.knowledge import CONCEPTNET
 from kgservice.memo import BatchMemo
 from kgservice.models.sketch import Sketches
 from kgservice.records import Status, rounded
@@ -18,8 +19,13 @@ from kgservice.vocabulary.terms import lemma
 
 EDGES_PER_CONCEPT = 300
 READ_FOR_EACH_SHOWN = 4  # The sketches choose this many times `top` edges for MiniLM to read.
+SPARES = 3  # Two edges may read the same: "swim Causes drown", "swimming Causes drowning".
+FAR_END_SHARE = 0.5  # Any sentence about "driver" is near a text with that word; the far end tells the sense.
+DOUBT_PENALTY = 0.4  # For less than the usual weight of 1.
 VAGUE_PENALTY = 0.15
-REPEAT_PENALTY = 0.03  # For each edge of the same concept that ranks higher.
+THESAURUS_PENALTY = 0.08
+THESAURUS = frozenset({"MannerOf", "SimilarTo", "Synonym"})
+REPEAT_PENALTY = 0.04  # For each edge of the same concept that ranks higher.
 
 
 @dataclass(frozen=True)
@@ -65,13 +71,19 @@ class FactFinder:
         [meaning] = engine.minilm.embed([text])
         sketched = np.concatenate([sketches for _, sketches in edges.values()]) @ meaning
         sketched += np.array([*map(_prior, candidates)])
-        shortlist = self._shortlist(candidates, sketched, READ_FOR_EACH_SHOWN * top)
+        shortlist = self._shortlist(candidates, sketched.tolist(), READ_FOR_EACH_SHOWN * top)
+        if not shortlist:
+            return []
         read = engine.minilm.embed([sentence(c.head, c.relation, c.tail, {}) for c in shortlist])
-        scores = [float(vector @ meaning) + _prior(c) for vector, c in zip(read, shortlist, strict=True)]
-        best = _varied(shortlist, scores)[:top]
+        blends = (np.array(read) + FAR_END_SHARE * self._sketches([c.other for c in shortlist])) / (1 + FAR_END_SHARE)
+        best = _varied(shortlist, (blends @ meaning + [*map(_prior, shortlist)]).tolist())[: top + SPARES]
         types = engine.english.phrase_types(end for _, c in best for end in (c.head, c.tail))
         types |= {concept.name: concept.type for concept in concepts}
-        return [RelevantFact(sentence(c.head, c.relation, c.tail, types), rounded(score), *c[2:]) for score, c in best]
+        facts: dict[str, RelevantFact] = {}
+        for score, candidate in best:
+            wording = sentence(candidate.head, candidate.relation, candidate.tail, types)
+            facts.setdefault(wording, RelevantFact(wording, rounded(score), *candidate[2:]))
+        return list(facts.values())[:top]
 
     def _fetch(self, lemmas: Sequence[str]) -> list[tuple[list[_Candidate], np.ndarray]]:
         rows = self._engine.connection.read(
@@ -80,11 +92,10 @@ class FactFinder:
         found = [[_Candidate(row["lemma"], *edge) for edge in row["edges"]] for row in rows]
         return [(edges, self._sketches([f"{edge.head} {edge.tail}" for edge in edges])) for edges in found]
 
-    def _shortlist(self, candidates: list[_Candidate], scores: np.ndarray, size: int) -> list[_Candidate]:
+    def _shortlist(self, candidates: list[_Candidate], scores: list[float], size: int) -> list[_Candidate]:
         """The likeliest edge for each two lemmas."""
         chosen: dict[frozenset[str], _Candidate] = {}
-        for index in np.argsort(-scores, kind="stable"):
-            candidate = candidates[index]
+        for _, candidate in _varied(candidates, scores):
             if not self._engine.blocklist.blocks_edge(candidate.head, candidate.tail):
                 chosen.setdefault(frozenset({candidate.concept, lemma(candidate.other)}), candidate)
                 if len(chosen) == size:
@@ -93,7 +104,12 @@ class FactFinder:
 
 
 def _prior(candidate: _Candidate) -> float:
-    return -VAGUE_PENALTY * (candidate.relation in VAGUE or is_negative(candidate.relation))
+    if candidate.origin == CONCEPTNET and (candidate.weight or 1) < 1:
+        return -DOUBT_PENALTY
+    if candidate.relation in VAGUE or is_negative(candidate.relation):
+        return -VAGUE_PENALTY
+    is_subtype = candidate.relation in {"IsA", "InstanceOf"} and candidate.other == candidate.head
+    return -THESAURUS_PENALTY * (is_subtype or candidate.relation in THESAURUS)
 
 
 def _varied(candidates: Sequence[_Candidate], scores: Sequence[float]) -> list[tuple[float, _Candidate]]:

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Mapping
 
+import simplemma
+
 from kgservice.vocabulary.relations import PhraseType
 from kgservice.vocabulary.terms import lemma
 
@@ -108,13 +110,13 @@ def _type(term: str, guess: PhraseType | None, relation: str, *, is_thing: bool)
     """A lone word such as *break* may be a noun or a verb, and its relation tells better than a tagger."""
     if relation == "MannerOf":
         return PhraseType.VP
-    return PhraseType.NP if is_thing and " " not in term and guess is not PhraseType.ADJP else guess
+    return PhraseType.NP if is_thing and (guess is None or " " not in term) else guess
 
 
 def _thing(term: str, kind: PhraseType | None) -> str:
     first, _, rest = term.partition(" ")
     if kind is PhraseType.VP:
-        return f"{_gerund(first)} {rest}".rstrip()
+        return term if first in _PLURALS else f"{_gerund(first)} {rest}".rstrip()
     noun = _head_noun(term)
     is_activity = _is_gerund(noun) and noun not in _NOUNS_IN_ING
     if kind is not PhraseType.NP or is_activity or noun in _UNCOUNTABLE or _is_plural(term) or _NO_ARTICLE.search(term):
@@ -136,17 +138,15 @@ def _is_gerund(word: str) -> bool:
 
 
 def _gerund(word: str) -> str:
-    """
-    >>> [_gerund(verb) for verb in ["drive", "see", "die", "run", "open", "buying", "be", "sing"]]
-    ['driving', 'seeing', 'dying', 'running', 'opening', 'buying', 'being', 'singing']
+    """A word that has none in the dictionary was taken for a verb by mistake, and stays as it is.
+
+    >>> [_gerund(verb) for verb in ["drive", "see", "die", "run", "open", "buying", "be", "forbid", "family"]]
+    ['driving', 'seeing', 'dying', 'running', 'opening', 'buying', 'being', 'forbidding', 'family']
     """
     if _is_gerund(word):
         return word
     verb = lemma(word)
-    if verb.endswith("ie"):
-        return f"{verb[:-2]}ying"
-    if re.search(r"..(?<![eoy])e$", verb):
-        return f"{verb[:-1]}ing"
-    if re.fullmatch(r"(qu|[^aeiou])*[aeiou][^aeiouwxy]|admit|begin|commit|control|forget|occur|prefer", verb):
-        return f"{verb}{verb[-1]}ing"
-    return f"{verb}ing"
+    stems = [re.sub(r"(?<=..)(?<![eoy])e$", "", re.sub("ie$", "y", verb)), verb + verb[-1:]]
+    if re.fullmatch(r"(qu|[^aeiou])*[aeiou][^aeiouwxy]", verb):
+        stems.reverse()  # "hoping" is a word too, but not of "hop".
+    return next((f"{stem}ing" for stem in stems if simplemma.is_known(f"{stem}ing", "en")), word)
