@@ -7,6 +7,8 @@ import platformdirs
 
 WORKERS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
+own_process = False  # Whether this process is the `kg` command, and no program of a user's.
+
 
 def home() -> Path:
     """The user's own data: the database, runs, trained models and the blocklist."""

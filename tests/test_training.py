@@ -6,6 +6,7 @@ import torch
 
 from kgservice.evaluation.models import score_comet
 from kgservice.evaluation.random_class import random_pairs
+from kgservice.evaluation.repeats import without_repeats
 from kgservice.loaders.cn100k import Triple
 from kgservice.models.bundle import Bundle
 from kgservice.models.comet import Comet
@@ -76,6 +77,11 @@ def test_hits_count_the_very_tail_of_the_mixture():
     comet = Comet((always(("pet", 0.6), ("animal", 0.4)), 0.5), (always(("cats", 0.7), ("animal", 0.3)), 0.5))
     triples = [Triple("cat", "IsA", tail) for tail in ("animal", "pet", "pets", "cats")]
     assert score_comet(comet, triples) == {"hits_at_1": 25, "hits_at_10": 50}
+
+
+def test_near_repeats_are_left_out():
+    test = [Triple("cats", "CapableOf", "catch the mouse"), Triple("cat", "Desires", "catch mouse")]
+    assert without_repeats(test, [Triple("cat", "CapableOf", "catch mice")]) == test[1:]
 
 
 def test_random_pairs_are_never_true_ones():

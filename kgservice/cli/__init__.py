@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kgservice import __version__
+from kgservice import __version__, settings
 from kgservice.cli import curation, database, enrich, load, lookups, query, refine, stages, train
 from kgservice.errors import KgError
 
@@ -36,6 +36,7 @@ def overview(
 
 
 def main() -> None:
+    settings.own_process = True
     try:
         app(prog_name="kg")
     except KgError as error:

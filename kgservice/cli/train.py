@@ -72,4 +72,4 @@ def train(
     in_use = " It is used from now on; remove that folder to go back." if folder == own_folder(model) else ""
     notice(f"Wrote {model} {bundle.version} to {folder}.{in_use}")
     if held_out:
-        (display.print_json if json else display.print_table)(training.score(model, bundle, held_out, device))
+        (display.print_json if json else display.print_table)(training.score(model, bundle, held_out, examples, device))

@@ -44,7 +44,7 @@ class BaseModel:
     def _download(self) -> Path:
         from huggingface_hub import snapshot_download
 
-        notice(f"Fetching the base model {self.name} (once)...")
+        notice(f"Fetching the base model {self.name}, unless it is in the cache...")
         try:
             folder = snapshot_download(
                 self.name,

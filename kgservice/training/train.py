@@ -12,6 +12,7 @@ import torch
 from kgservice import settings
 from kgservice.errors import InputError
 from kgservice.evaluation.models import score_comet, score_corec
+from kgservice.evaluation.repeats import without_repeats
 from kgservice.files import digest, file_digest
 from kgservice.loaders.cn100k import Triple
 from kgservice.models.base import DISTILGPT2, MINILM, WEIGHTS, BaseModel
@@ -41,7 +42,7 @@ class Recipe:
 
 # The options were chosen on CN-100k's dev1.
 RECIPES = {
-    "corec": Recipe(MINILM, Schedule(epochs=4, rate=1.5e-4), {"relation_bias": 0.0}),
+    "corec": Recipe(MINILM, Schedule(epochs=4, rate=1.5e-4), {"relation_bias": 0.4}),
     "comet": Recipe(DISTILGPT2, Schedule(epochs=3, rate=2e-4), {"attestation": 2.0, "retriever_share": 0.5}),
 }
 
@@ -75,17 +76,26 @@ def train(kind: str, triples: Sequence[Triple], recipe: Recipe, folder: Path, de
     return Bundle.read(folder)
 
 
-def score(kind: str, bundle: Bundle, triples: Sequence[Triple], device: str) -> list[dict[str, Any]]:
+def score(
+    kind: str, bundle: Bundle, test: Sequence[Triple], training: Sequence[Triple], device: str
+) -> list[dict[str, Any]]:
     """Return the paper's scores on CN-13 triples, one row for each setting."""
+    parts = {"all": test, "without near-repeats": without_repeats(test, training)}
+    tested = [({"test": name, "triples": len(triples)}, triples) for name, triples in parts.items() if triples]
     if kind == "comet":
         models = {
             "generator and retriever": Comet.load(bundle, MiniLM(device), device),
             "generator alone": Comet((Generator(bundle, device), 1.0)),
         }
-        return [{"set": "CN-13", "model": name, **score_comet(model, triples)} for name, model in models.items()]
+        return [
+            {**part, "model": name, **score_comet(model, triples)}
+            for part, triples in tested
+            for name, model in models.items()
+        ]
     corec = Corec(bundle, device)
     return [
-        {"set": name, "threshold": threshold, **score_corec(corec, triples, threshold=threshold, random=random)}
+        {**part, "set": name, "threshold": threshold, **score_corec(corec, triples, threshold=threshold, random=random)}
+        for part, triples in tested
         for name, random in (("CN-13", False), ("CN-13 + RANDOM", True))
         for threshold in (0.5, 0.9)
     ]
