@@ -136,7 +136,9 @@ def test_a_failed_write_back_does_not_cost_the_file(kg, cypher):
 
 @pytest.mark.usefixtures("graph")
 def test_no_self_loop_or_switch_of_sense_is_written(kg, cypher):
-    Path("pairs.csv").write_text("text_a,text_b\nThe dentist is in.,Dentists are busy.\nAn oak fell.,Draw a diagram.\n")
+    Path("pairs.csv").write_text(
+        "text_a,text_b\nThe dentist is in.,Dentists pull teeth.\nAn oak fell.,Draw a diagram.\n"
+    )
     kg("enrich", "pairs.csv", "--top", "all")
     kg("enrich", "pairs.csv", "--method", "static")
     written = cypher(

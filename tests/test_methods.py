@@ -120,7 +120,7 @@ def test_a_stored_denial_comes_first_and_stops_the_prediction(kg):
     assert (first["relation"], first["status"]) == ("NotCapableOf", "fact")
     assert all("contradicts" in row["note"] for row in rest if (row["head"], row["relation"]) == ("pigs", "CapableOf"))
 
-    texts = "The bird is small.", "Planes fly."
+    texts = "The bird is small.", "It learns to fly."
     assert "bird -CapableOf-> fly" in kg("connect", *texts, "--top", "all").out
     Path("own.csv").write_text("birds,NotCapableOf,fly\n")
     kg("load", "triples", "own.csv", "--source", "penguins")

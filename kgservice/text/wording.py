@@ -53,16 +53,16 @@ _THING_AT_HEAD = _THINGS_AT_BOTH_ENDS | {
 }
 
 _UNCOUNTABLE = frozenset(
-    """advice agriculture air alcohol anger art beef beer blood bread breakfast butter carbon care cash cheese chess
-    chocolate clothing coal coffee comfort cotton cream crime damage data death debt dinner dirt dust education
-    energy entertainment equipment exercise fear fire flour food football freedom fruit fuel fun furniture garbage
-    gas gasoline gold golf grass hair health heat help history homework honey hunger ice income information ink
-    iron joy juice knowledge land leather life light literature litter love luck luggage lunch machinery mail meat
-    medicine metal milk money mud music nature news oil oxygen pain paper peace plastic pleasure police pollution
-    poverty power privacy progress protection punishment rain rent research respect rice rubbish safety salt sand
-    science silver sleep smoke snow soap soccer society soil soup space steam steel stress sugar sunlight support
-    tea technology television tennis time tobacco traffic transport transportation trash travel trust waste water
-    wealth weather wind wine wood wool work""".split()  # noqa: SIM905
+    """advice agriculture air alcohol anger anxiety art beef beer blood bread breakfast butter carbon care cash
+    cheese chess chocolate clothing coal coffee comfort cotton cream crime damage data death debt depression dinner
+    dirt dust education energy entertainment equipment exercise fear fire flour food football freedom fruit fuel fun
+    furniture garbage gas gasoline gold golf grass hair health heat help history homework honey hunger ice income
+    information ink iron joy juice knowledge land leather life light literature litter love luck luggage lunch
+    machinery mail meat medicine metal milk money mud music nature news oil oxygen pain paper peace plastic pleasure
+    police pollution poverty power privacy progress protection punishment rain rent research respect rice rubbish
+    safety salt sand science silver sleep smoke snow soap soccer society soil soup space steam steel stress sugar
+    sunlight support tea technology television tennis time tobacco today tomorrow traffic transport transportation
+    trash travel trust waste water wealth weather wind wine wood wool work yesterday""".split()  # noqa: SIM905
 )
 _NO_ARTICLE = re.compile(
     r"^(your|you|my|his|her|their|our|its|some\w*|any\w*|every\w*|all|many|most|no|one|two|three|four|\d\S*)\b"

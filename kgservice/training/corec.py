@@ -19,7 +19,7 @@ from kgservice.vocabulary.relations import RANDOM
 
 BATCH_SIZE = 128
 BATCHES_PER_SORT = 20
-RANDOM_SHARE = 0.25  # Unrelated pairs for each related one, drawn afresh every epoch.
+RANDOM_SHARE = 0.5  # Unrelated pairs for each related one, drawn afresh every epoch.
 
 
 class Example(NamedTuple):
