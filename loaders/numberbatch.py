@@ -47,7 +47,7 @@ def read_numberbatch(source: Source, languages: Collection[str] | None = ("en",)
         try:
             vector = np.array(numbers.split(), np.float32)
         except ValueError:
-            vector = np.empty(0)
+            vector = np.empty(0, np.float32)
         if (
             len(vector) == dimensions
             and np.isfinite(vector).all()

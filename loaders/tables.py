@@ -202,7 +202,7 @@ def _workbook_grid(source: Source, layout: Layout) -> Grid:
         raise InputError(f"{source.path} is not a readable workbook ({error}). Save it again as .xlsx.") from error
     try:
         for sheet in workbook.worksheets:
-            sheet.reset_dimensions()  # type: ignore[attr-defined]  # Some writers state a wrong size.
+            sheet.reset_dimensions()  # Some writers state a wrong size.
         sheets = [
             sheet for sheet in workbook.worksheets if any(map(layout.locate, islice(sheet.values, HEADER_SEARCH_ROWS)))
         ]

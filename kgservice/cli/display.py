@@ -32,7 +32,7 @@ def print_line(text: str, style: str = "") -> None:
     console.print(plain(text, style), soft_wrap=True)
 
 
-def print_table(rows: Sequence[dict[str, object]], title: str | None = None) -> None:
+def print_table(rows: Sequence[Mapping[str, object]], title: str | None = None) -> None:
     """Columns that are empty throughout are left out."""
     names = [name for name in rows[0] if any(row[name] is not None for row in rows)] or list(rows[0])
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)

@@ -84,7 +84,7 @@ def hops(
     """Yield the edges of all word forms, best first, and not yet checked against the blocklist."""
     parameters = {"lemmas": list(lemmas), "language": language, "others": towards and list(towards)}
     for row in connection.stream(query("edges"), {**parameters, **vars(filters), "weak": sorted(WEAK)}):
-        yield Hop(*row["hop"], Statement(*row["edge"]))
+        yield Hop._make([*row["hop"], Statement(*row["edge"])])
 
 
 @dataclass(frozen=True)

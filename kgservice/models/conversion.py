@@ -56,7 +56,8 @@ def _output_layer(network: TailGenerator) -> nn.Linear:
     That gain blows a few features up a hundredfold, which would leave int8 no precision for the rest.
     """
     norm = network.decoder.ln_f
-    layer = nn.Linear(*reversed(network.output_weight.shape))
+    tokens, width = network.output_weight.shape
+    layer = nn.Linear(width, tokens)
     layer.bias.copy_(network.logits(norm.bias))
     layer.weight.copy_((network.output_weight - network.output_weight.mean(0)) * norm.weight)
     norm.reset_parameters()

@@ -43,7 +43,7 @@ class Retriever:
         wanted: dict[str, list[Prompt]] = {}
         for prompt in prompts:
             wanted.setdefault(prompt[0], []).append(prompt)
-        found = {}
+        found: dict[Prompt, list[Guess]] = {}
         for its_prompts, vector in zip(wanted.values(), self._embed(list(wanted)), strict=True):
             # All directions, whichever are wanted: a matrix product rounds differently with its shape.
             logits = term_logits(self._weights, vector[None], np.arange(len(DIRECTIONS)), self._vectors)

@@ -69,7 +69,8 @@ def fit(task: Task[Batch], schedule: Schedule, checkpoint: Path, device: str) ->
 
 def _optimizer(network: nn.Module, rate: float) -> torch.optim.Optimizer:
     """Pretrained layers move at `rate`; layers that start from nothing need far more."""
-    pretrained, new = [], []
+    pretrained: list[Tensor] = []
+    new: list[Tensor] = []
     for name, parameter in network.named_parameters():
         if parameter.requires_grad:
             (pretrained if name.startswith(("encoder.", "decoder.")) else new).append(parameter)
@@ -81,7 +82,7 @@ def _has_bfloat16(device: str) -> bool:
     """Four times as fast where the processor has it, and far slower where it is emulated."""
     if device == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()
+    return bool(torch.cpu._is_avx512_bf16_supported())
 
 
 def _save(path: Path, network: nn.Module, optimizer: torch.optim.Optimizer, reached: tuple[int, int]) -> None:

@@ -49,7 +49,8 @@ class RetrieverTask:
         weights = dict(self.network.items())
         self._vectors = self._vectors.to(weights["prior"].device)
         given = nn.functional.dropout(self._vectors[[self._row[term] for term, _ in batch]], INPUT_DROPOUT)
-        logits = term_logits(weights, given, [direction for _, direction in batch], self._vectors[: len(self.terms)])
+        directions = [direction for _, direction in batch]
+        logits: Tensor = term_logits(weights, given, directions, self._vectors[: len(self.terms)])
         answers = [(row, *answer) for row, query in enumerate(batch) for answer in self._answers[query].items()]
         rows, columns, attested = map(list, zip(*answers, strict=True))
         return -(logits.float().log_softmax(1)[rows, columns] * given.new_tensor(attested)).sum() / len(batch)

@@ -4,6 +4,7 @@ import math
 import shutil
 from collections.abc import Callable, Iterable
 from pathlib import Path
+from typing import cast
 
 import faiss
 import numpy as np
@@ -78,11 +79,11 @@ def _index_of(matrix: np.ndarray) -> faiss.Index:
     """An inverted file, which unlike HNSW has a GPU form. It probes as many cells as its own data needs."""
     count, dimensions = matrix.shape
     if count <= EXACT_UP_TO:
-        index = faiss.IndexFlatIP(dimensions)
-        index.add(matrix)
-        return index
+        flat = faiss.IndexFlatIP(dimensions)
+        flat.add(matrix)
+        return flat
     cells = round(2 * math.sqrt(count))
-    index = faiss.index_factory(dimensions, f"IVF{cells},SQfp16", faiss.METRIC_INNER_PRODUCT)
+    index = cast(faiss.IndexIVF, faiss.index_factory(dimensions, f"IVF{cells},SQfp16", faiss.METRIC_INNER_PRODUCT))
     index.cp.max_points_per_centroid = 64
     index.train(matrix)
     index.add(matrix)

@@ -45,10 +45,11 @@ class Numberbatch:
         """Take the phrase's own vector, else that of its content words joined, else their mean."""
         words = {phrase: [w for w in phrase.split() if w not in STOP_WORDS] or [phrase] for phrase in phrases}
         terms = [term for phrase in phrases for term in (phrase, " ".join(words[phrase]), *words[phrase])]
-        stored = self._stored(form for term in terms for form in self._forms(term))
+        fetched = self._stored(form for term in terms for form in self._forms(term))
+        stored = {form: vector for form, vector in fetched.items() if vector is not None}
 
         def form_with_vector(term: str) -> str | None:
-            return next((form for form in self._forms(term) if stored[form] is not None), None)
+            return next((form for form in self._forms(term) if form in stored), None)
 
         for phrase in phrases:
             whole = form_with_vector(phrase) or form_with_vector(" ".join(words[phrase]))
