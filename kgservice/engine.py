@@ -127,7 +127,7 @@ class Engine:
             row = replace(row, concepts_a=labels(question.concepts_a), concepts_b=labels(question.concepts_b))
             if paths := best[question]:
                 return replace(row, paths=paths)
-            return replace(row, reason=why_none(question, options))
+            return replace(row, reason=why_none(question, options, self.blocklist))
 
         return [*map(result, pairs, problems)]
 

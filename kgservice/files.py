@@ -1,5 +1,6 @@
 """Files and folders that appear whole or not at all."""
 
+import glob
 import hashlib
 import os
 import shutil
@@ -8,6 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import orjson
+import psutil
 from filelock import FileLock
 
 from kgservice.errors import InputError
@@ -27,6 +29,9 @@ def check_target(path: Path, *, overwrite: bool) -> None:
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a draft's path, and move the draft to `path` if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
+    for left in path.parent.glob(f".{glob.escape(path.name)}.*.draft"):  # By a process that was killed.
+        if (pid := left.suffixes[-2][1:]).isdecimal() and not psutil.pid_exists(int(pid)):
+            left.unlink(missing_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
     try:
         yield draft

@@ -26,6 +26,8 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list
         cells: list[str] | None
         try:
             cells = next(reader)
+            if delimiter == "\t" and _are_rows_themselves(taken, len(cells)):
+                raise csv.Error
         except StopIteration:
             return
         except csv.Error:
@@ -37,3 +39,8 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list
         yield number, cells
         number += len(taken)
         taken.clear()
+
+
+def _are_rows_themselves(lines: list[str], width: int) -> bool:
+    """Whether two stray quotes have joined whole rows into one cell, as in dialogue that was split into sentences."""
+    return len(lines) > 1 and width > 1 and all(line.count("\t") == width - 1 for line in lines if line.strip())

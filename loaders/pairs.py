@@ -35,22 +35,25 @@ class PairFile:
             raise InputError(f"{self.path} is a folder without IKAT's {IKAT_FILES} files. Name one file.")
         return files
 
+    @property
+    def columns(self) -> tuple[str, str, str]:
+        """What the id and the two texts are called."""
+        is_arc = _first_line(Source(self.files[0])).startswith(ARC_HEADER)
+        text_a, text_b = ("reason", "claim") if is_arc else ("text_a", "text_b")
+        return self.id or "id", self.text_a or text_a, self.text_b or text_b
+
     def digest(self) -> str:
         """Changes with the content and with the way it is read."""
         return digest([(file.name, file_digest(file)) for file in self.files], self.text_a, self.text_b, self.id)
 
     def __iter__(self) -> Iterator[Pair]:
         for source in map(Source, self.files):
-            first_line = next(source.lines(), "") if source.suffix in {".tsv", ".txt"} else ""
-            if self.path.is_dir() or first_line.startswith(IKAT_HEADER):
-                yield from _read_ikat(source)
-            elif first_line.startswith(ARC_HEADER):
-                yield from self._read_table(source, "reason", "claim")
-            else:
-                yield from self._read_table(source, "text_a", "text_b")
+            is_ikat = self.path.is_dir() or _first_line(source).startswith(IKAT_HEADER)
+            yield from _read_ikat(source) if is_ikat else self._read_table(source)
 
-    def _read_table(self, source: Source, text_a: str, text_b: str) -> Iterator[Pair]:
-        columns = {"text_a": [self.text_a or text_a], "text_b": [self.text_b or text_b]}
+    def _read_table(self, source: Source) -> Iterator[Pair]:
+        _, text_a, text_b = self.columns
+        columns = {"text_a": [text_a], "text_b": [text_b]}
         layout = Layout(
             required=columns | ({"id": [self.id]} if self.id else {}),
             optional={"id": ["id"]},
@@ -58,7 +61,12 @@ class PairFile:
         )
         for number, (place, fields, others, problem) in enumerate(read_table(source, layout), 1):
             texts = fields.get("text_a", ""), fields.get("text_b", "")
-            yield Pair(*texts, fields.get("id") or str(number), others, place, problem)
+            unnamed = f"row-{number}" if "id" in fields else str(number)  # Another row may have this number as its id.
+            yield Pair(*texts, fields.get("id") or unnamed, others, place, problem)
+
+
+def _first_line(source: Source) -> str:
+    return next(source.lines(), "") if source.suffix in {".tsv", ".txt"} else ""
 
 
 def _read_ikat(source: Source) -> Iterator[Pair]:

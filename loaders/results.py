@@ -9,9 +9,10 @@ from pydantic import TypeAdapter, ValidationError
 
 from kgservice.files import file_digest
 from kgservice.loaders.source import Skipped, Source
-from kgservice.records import Edge, Result
+from kgservice.loaders.triples import check_part
+from kgservice.records import Edge, Path, Result
 from kgservice.vocabulary.relations import CONCEPTNET_SPELLINGS, relation_key
-from kgservice.vocabulary.terms import MAX_TERM_LENGTH, split_uri, term_uri
+from kgservice.vocabulary.terms import split_uri, term_uri
 
 RESULT = TypeAdapter(Result)
 
@@ -28,9 +29,9 @@ def read_results(source: Source) -> Iterator[Result | Skipped]:
             continue
         try:
             row = json.loads(line)
-            row |= {"id": str(row.get("id", number)), "run": row.get("run") or own_run()}
+            row |= {"id": str(number if row.get("id") is None else row["id"]), "run": row.get("run") or own_run()}
             result = RESULT.validate_python(row)
-            yield replace(result, paths=[replace(path, edges=[*map(_tidy, path.edges)]) for path in result.paths])
+            yield replace(result, paths=[*map(_tidy_path, result.paths)])
         except ValidationError as error:
             first = error.errors()[0]
             yield Skipped(f"{'.'.join(map(str, first['loc']))}: {first['msg']}", source.place(number))
@@ -40,16 +41,19 @@ def read_results(source: Source) -> Iterator[Result | Skipped]:
             yield Skipped(str(error), source.place(number))
 
 
-def _tidy(edge: Edge) -> Edge:
-    parts = edge.head, edge.relation, edge.tail
-    if not all(part.strip() and len(part) <= MAX_TERM_LENGTH and "\0" not in part for part in parts):
-        raise ValueError(f"an edge's head, relation and tail each need 1 to {MAX_TERM_LENGTH} characters")
-    if not 0 <= edge.score <= 1:
-        raise ValueError(f"the score {edge.score} is not between 0 and 1")
-    head, tail = (split_uri(term_uri(end))[0] for end in (edge.head, edge.tail))
-    return replace(
-        edge,
-        head=head,
-        relation=CONCEPTNET_SPELLINGS.get(relation_key(edge.relation), edge.relation),
-        tail=tail,
-    )
+def _tidy_path(path: Path) -> Path:
+    if not path.edges:
+        raise ValueError("a path has no edge")
+    if strange := [part.score for part in (path, *path.edges) if not 0 <= part.score <= 1]:
+        raise ValueError(f"the score {strange[0]} is not between 0 and 1")
+    return replace(path, edges=[*map(_tidy_edge, path.edges)])
+
+
+def _tidy_edge(edge: Edge) -> Edge:
+    for name, text in zip(("head", "relation", "tail"), edge.triple, strict=True):
+        check_part(name, text)
+    (head, head_language), (tail, tail_language) = (split_uri(term_uri(end)) for end in (edge.head, edge.tail))
+    if {head_language, tail_language} != {"en"}:
+        raise ValueError("predictions join English terms only")
+    relation = CONCEPTNET_SPELLINGS.get(relation_key(edge.relation), edge.relation.removeprefix("/r/") or edge.relation)
+    return replace(edge, head=head, relation=relation, tail=tail)

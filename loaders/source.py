@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from kgservice.errors import InputError
 
+GZIP = b"\x1f\x8b"
 MAX_LINE_LENGTH = 1 << 20  # The longest row of ConceptNet has some 30,000 characters.
 
 
@@ -57,7 +58,7 @@ class Source:
     def _open(self) -> Iterator[gzip.GzipFile | io.BufferedReader]:
         try:
             with self.path.open("rb") as self._file:
-                yield gzip.GzipFile(fileobj=self._file) if self.path.suffix.lower() == ".gz" else self._file
+                yield gzip.GzipFile(fileobj=self._file) if self._file.peek().startswith(GZIP) else self._file
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise InputError(f"{self.path} is cut off or damaged ({error}). Fetch it again.") from error
         except UnicodeError as error:

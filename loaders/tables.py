@@ -105,19 +105,10 @@ def _grid_rows(source: Source, grid: Grid, layout: Layout) -> Iterator[Row]:
     for line, cells in chain(start[first:], rows):
         place = source.place(line)
         if cells is None:
-            yield Row(
-                place,
-                {},
-                {},
-                "a quote is not closed, a quote within quotes is not doubled, or a cell is huge",
-            )
+            yield Row(place, {}, {}, "a quote is not closed, a quote within quotes is not doubled, or a cell is huge")
         elif any(map(as_text, cells[len(header) :])):
-            yield Row(
-                place,
-                {},
-                {},
-                f"{len(cells)} cells for {len(header)} columns; quote texts that hold the separator",
-            )
+            problem = f"{len(cells)} cells for {len(header)} columns; quote texts that hold the separator"
+            yield Row(place, {}, {}, problem)
         elif cells != header:  # Files that were joined repeat their header.
             yield _row(place, names, [*cells, *[None] * (len(header) - len(cells))], positions)
 
@@ -219,6 +210,8 @@ def _plain(cell: Any) -> Any:
     match cell:
         case float() if not math.isfinite(cell):
             return None
+        case int() if cell.bit_length() > 63:  # Too long for Parquet, and surely an id.
+            return str(cell)
         case None | str() | int() | float():
             return cell
         case list() | tuple():

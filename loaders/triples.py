@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 from kgservice.errors import InputError
@@ -18,9 +18,9 @@ PREDICTION = Skipped("marked as predicted")
 
 LAYOUT = Layout(
     required={
-        "head": ("head", "subject", "start", "source", "from"),
-        "relation": ("relation", "predicate", "relationship", "rel"),
-        "tail": ("tail", "object", "end", "target", "to"),
+        "head": ("head", "subject", "start", "source", "from", "node1", "entity1"),
+        "relation": ("relation", "predicate", "relationship", "rel", "label", "type"),
+        "tail": ("tail", "object", "end", "target", "to", "node2", "entity2"),
     },
     optional={"weight": ("weight",)},
     hint="Name the columns so in a header, or put them in this order.",
@@ -28,9 +28,9 @@ LAYOUT = Layout(
 )
 
 
-def read_triples(source: Source) -> Iterator[Fact | Skipped]:
-    """A relation takes ConceptNet's spelling if it has one, and otherwise its first in the file."""
-    spellings = dict(CONCEPTNET_SPELLINGS)
+def read_triples(source: Source, relations: Iterable[str] = ()) -> Iterator[Fact | Skipped]:
+    """A relation takes ConceptNet's spelling, else its spelling in `relations`, else its first in the file."""
+    spellings = {relation_key(name): name for name in relations} | CONCEPTNET_SPELLINGS
     rows = read_table(source, LAYOUT)
     first = list(islice(rows, 1))
     _check_order(first)
@@ -54,7 +54,8 @@ def read_triples(source: Source) -> Iterator[Fact | Skipped]:
 def _check_order(rows: list[Row]) -> None:
     """Refuse a file whose header was not recognised, or which has its relations in another column."""
     for place, fields, _, _ in rows:
-        is_header = fields.get("relation", "").lower() in LAYOUT.required["relation"]
+        head, relation, tail = (fields.get(name, "").lower() in names for name, names in LAYOUT.required.items())
+        is_header = relation or (head and tail)
         misplaced = fields.get("relation") not in CONCEPTNET_RELATIONS and not CONCEPTNET_RELATIONS.isdisjoint(
             fields.values()
         )
@@ -66,12 +67,16 @@ def _check(row: Row) -> None:
     if row.problem:
         raise ValueError(row.problem)
     for name in LAYOUT.required:
-        if not row.fields[name]:
-            raise ValueError(f"the {name} is empty")
-        if len(row.fields[name]) > MAX_TERM_LENGTH:
-            raise ValueError(f"the {name} is longer than {MAX_TERM_LENGTH} characters")
-        if "\0" in row.fields[name]:
-            raise ValueError(f"the {name} holds a null character")
+        check_part(name, row.fields[name])
+
+
+def check_part(name: str, text: str) -> None:
+    if not text.strip():
+        raise ValueError(f"the {name} is empty")
+    if len(text) > MAX_TERM_LENGTH:
+        raise ValueError(f"the {name} is longer than {MAX_TERM_LENGTH} characters")
+    if "\0" in text:
+        raise ValueError(f"the {name} holds a null character")
 
 
 def _weight(text: str) -> float | None:

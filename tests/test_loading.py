@@ -106,3 +106,21 @@ def test_a_results_file_never_creates_a_fact(kg, cypher):
     assert cypher("MATCH (h:Concept)-[e]->() RETURN h.name AS head, e.status AS status") == [
         {"head": "dog", "status": "predicted"}
     ]
+
+
+def test_an_edited_row_of_a_stored_run_is_refused_until_that_is_forgotten(kg):
+    kg("load", "results", write_results("r.jsonl", "r1", ("One.", ("cat", "IsA", "pet", 0.9))))
+    edited = write_results("r.jsonl", "r1", ("One.", ("cat", "IsA", "hunter", 0.9)))
+    assert "kg forget r1" in kg("load", "results", edited, status=1).err
+    kg("forget", "r1")
+    kg("load", "results", edited)
+    assert kg("edges", "cat", "--json").triples == [("cat", "IsA", "hunter")]
+
+
+def test_a_relation_keeps_its_stored_spelling_and_a_strange_header_is_no_fact(kg):
+    for line in ("bolt,fits into,nut", "bolt,Fits_Into,nut"):
+        Path("own.csv").write_text(f"{line}\n")
+        kg("load", "triples", "own.csv", "--source", "mine")
+    assert kg("edges", "bolt", "--json").triples == [("bolt", "fits into", "nut")]
+    Path("own.csv").write_text("head,link,tail\ncat,likes,milk\n")
+    assert "expected the columns" in kg("load", "triples", "own.csv", "--source", "mine", status=1).err

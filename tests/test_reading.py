@@ -10,7 +10,7 @@ import openpyxl
 import pyarrow
 import pyarrow.parquet
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from kgservice.errors import InputError
@@ -99,11 +99,18 @@ def test_a_file_that_cannot_be_read_says_why(name, content, message):
         read(name)
 
 
-cells = st.text('ab,;|\t"\n\\é', max_size=6)
+def test_stray_quotes_in_tab_separated_dialogue_swallow_no_row():
+    rows = [["1", "She said:", '"Come in.'], ["2", "Sit down.", "Have tea."], ["3", "Rest.", 'Then go."']]
+    Path("pairs.tsv").write_text("".join("\t".join(row) + "\n" for row in [HEADER, *rows]))
+    assert read("pairs.tsv") == rows
+
+
+cells = st.text('ab,;|"\n\\é', max_size=6) | st.text('ab,\t"', max_size=6)
 
 
 @given(st.lists(st.lists(cells, min_size=2, max_size=4), max_size=5), st.sampled_from(DELIMITERS))
 def test_splitting_undoes_any_csv_writer(rows, delimiter):
+    assume(not any("\t" in "".join(row) and "\n" in "".join(row) for row in rows))  # That may pass for several rows.
     lines = io.StringIO(delimited(rows, delimiter), newline="")
     assert [cells for _, cells in split_rows(lines, delimiter)] == rows
 

@@ -23,7 +23,7 @@ def test_case_and_spacing_do_not_make_another_term(text):
 
 
 def test_terms_that_differ_stay_distinct():
-    names = ["C", "C++", "C#", ".NET", "net", "-5", "5", "1/2", "1 2"]
+    names = ["C", "C++", "C#", ".NET", "net", "-5", "5", "1/2", "1 2", "A/C", "to-do", "do", '12"', "12'"]
     assert len({term_uri(name) for name in names}) == len(names)
 
 
@@ -33,9 +33,9 @@ def test_only_symmetric_triples_share_a_key_with_their_mirror():
 
 
 def test_blocking_covers_word_forms_and_phrases_but_not_other_words(block):
-    block("pot")
+    block("pot; shelf  # Not for customers.")
     blocklist = Blocklist.load()
-    assert all(map(blocklist.blocks_term, ["pot", "pots", "cooking pot"]))
+    assert all(map(blocklist.blocks_term, ["pot", "pots", "cooking pot", "shelves"]))
     assert not any(map(blocklist.blocks_term, ["potato", "spot", "pottery"]))
 
 
@@ -44,7 +44,13 @@ def test_blocking_covers_word_forms_and_phrases_but_not_other_words(block):
     [
         ("woman", "kitchen", True),
         ("lazy", "black people", True),
+        ("wives", "cook", True),
+        ("jewish banker", "greedy", True),
+        ("black teenager", "steal", True),
         ("woman", "person", False),
+        ("gay marriage", "legal", False),
+        ("italian food", "tasty", False),
+        ("pussy willow", "tree", False),
         ("black cat", "bad luck", False),
         ("racism", "injustice", False),
     ],

@@ -37,7 +37,7 @@ def conceptnet(
     from kgservice.loaders.source import Source
 
     source = Source(file or fetch_conceptnet())
-    finish(load_facts(connect(), source, read_conceptnet(source, _codes(language)), CONCEPTNET), "edges", json)
+    finish(load_facts(connect(), source, read_conceptnet(source, _codes(language)), CONCEPTNET), "edge", json)
 
 
 @app.command()
@@ -57,7 +57,7 @@ def numberbatch(
 
     codes = _codes(language)
     source = Source(file or fetch_numberbatch(english=codes == {"en"}))
-    finish(load_embeddings(connect(), source, read_numberbatch(source, codes)), "vectors", json)
+    finish(load_embeddings(connect(), source, read_numberbatch(source, codes)), "vector", json)
 
 
 @app.command()
@@ -74,11 +74,13 @@ def triples(
     from kgservice.graph.store import connect
     from kgservice.loaders.source import Source
     from kgservice.loaders.triples import read_triples
+    from kgservice.lookups.edges import Relations
 
     if source.strip().lower() in ("", *RESERVED_SOURCES):
         raise InputError(f"Give --source a name of your own. These are taken: {', '.join(RESERVED_SOURCES)}.")
-    table = Source(file)
-    finish(load_facts(connect(), table, read_triples(table), source.strip()), "edges", json)
+    table, connection = Source(file), connect()
+    rows = read_triples(table, sorted(Relations(connection).valid))
+    finish(load_facts(connection, table, rows, source.strip()), "edge", json)
 
 
 @app.command()
@@ -91,7 +93,7 @@ def results(file: Path, json: Json = False) -> None:
     from kgservice.loaders.source import Source
     from kgservice.runs.importing import load_results
 
-    finish(load_results(Engine(), Source(file)), "predicted edges", json)
+    finish(load_results(Engine(), Source(file)), "predicted edge", json)
 
 
 @app.command()
@@ -106,7 +108,7 @@ def decisions(file: Path, json: Json = False) -> None:
     from kgservice.vocabulary.blocklist import Blocklist
 
     sheet = Source(file)
-    finish(Curator(connect(), Blocklist.load()).load(sheet), "decisions", json)
+    finish(Curator(connect(), Blocklist.load()).load(sheet), "decision", json)
 
 
 def _codes(languages: list[str] | None) -> set[str] | None:
@@ -114,27 +116,19 @@ def _codes(languages: list[str] | None) -> set[str] | None:
     return None if "all" in codes else codes
 
 
-def finish(report: LoadReport, things: str, json: bool) -> None:
+def finish(report: LoadReport, thing: str, json: bool) -> None:
     from kgservice.cli import display
 
     skipped = {**report.passed_over, **({"faulty": report.faulty} if report.faulty else {})}
     if json:
-        display.print_json(
-            [
-                {
-                    "kept": report.kept,
-                    "added": report.added,
-                    "skipped": sum(skipped.values()),
-                    "reasons": skipped,
-                }
-            ]
-        )
+        counts = {"kept": report.kept, "added": report.added, "skipped": sum(skipped.values())}
+        display.print_json([{**counts, "reasons": skipped}])
     else:
         reasons = ", ".join(f"{count:,} {reason}" for reason, count in skipped.items())
-        known = report.kept > report.added and things != "predicted edges"
-        rest = "; the other rows were stored already, or repeat another" if known else ""
+        known = report.kept > report.added and thing != "predicted edge"
+        rest = "; the other rows repeat what is stored, which stays as it is" if known else ""
         display.print_line(
-            f"Kept {report.kept:,} rows, and skipped {sum(skipped.values()):,}{f' ({reasons})' if reasons else ''}. "
-            f"Added {report.added:,} new {things}{rest}."
+            f"Kept {display.counted(report.kept, 'row')}, and skipped {sum(skipped.values()):,}"
+            f"{f' ({reasons})' if reasons else ''}. Added {display.counted(report.added, f'new {thing}')}{rest}."
         )
     raise typer.Exit(SOME_ROWS_UNUSABLE if report.faulty else 0)

@@ -8,6 +8,10 @@ from kgservice.graph.connection import Connection, Transaction
 from kgservice.records import Result
 
 
+def pair_key(result: Result) -> str:
+    return digest(result.run.id, result.id, result.text_a, result.text_b, length=KEY_LENGTH)
+
+
 def write_results(connection: Connection, results: Sequence[Result]) -> int:
     """Store a batch in one transaction, and return how many edges are new. A repeat changes nothing."""
     claims: dict[str, Claim] = {}
@@ -24,7 +28,7 @@ def write_results(connection: Connection, results: Sequence[Result]) -> int:
                 uses.append({"key": claim["key"], "step": step, "score": edge.score, "refines": edge.refines})
             own = {"source": path.source, "target": path.target, "text": path.text, "score": path.score}
             paths.append({"own": {**own, "rank": rank}, "uses": uses})
-        key = digest(result.run.id, result.id, result.text_a, result.text_b, length=KEY_LENGTH)
+        key = pair_key(result)
         own = {"key": key, "id": result.id, "text_a": result.text_a, "text_b": result.text_b}
         pairs[key] = {"run": result.run.id, "own": own, "paths": paths}
     predicted = {key: claim["origin"] for key, claim in claims.items() if claim["predicted"]}

@@ -24,15 +24,15 @@ class Relations:
 
     def __init__(self, connection: Connection) -> None:
         stored = {row["relation"] for row in connection.read("relation_types")}
-        self._valid = (stored - PROVENANCE_TYPES) | CONCEPTNET_RELATIONS
+        self.valid = (stored - PROVENANCE_TYPES) | CONCEPTNET_RELATIONS
 
     def all(self, typed: str) -> list[str]:
         """Two sources may spell theirs differently."""
-        meant = relation_key(resolve_relation(typed, self._valid))
-        return sorted(name for name in self._valid if relation_key(name) == meant)
+        meant = relation_key(resolve_relation(typed, self.valid))
+        return sorted(name for name in self.valid if relation_key(name) == meant)
 
     def one(self, typed: str) -> str:
-        meant = [typed] if typed in self._valid else self.all(typed)
+        meant = [typed] if typed in self.valid else self.all(typed)
         if len(meant) > 1:
             raise InputError(f"{typed!r} may mean {' or '.join(meant)}. Write one of them exactly.")
         return meant[0]

@@ -31,7 +31,7 @@ def relate(engine: Engine, head: str, tail: str) -> list[Statement]:
 
 def predict(engine: Engine, term: str, relation: str, *, inverse: bool = False) -> list[Statement]:
     """Return the facts with this head and relation, and then COMET's beam. `inverse` asks for heads."""
-    given, relation = Term.parse(term, engine.blocklist), resolve_relation(relation, CN13)
+    given, relation = Term.parse(term, engine.blocklist), resolve_relation(relation, CN13, " for COMET")
     [beam] = engine.comet.guesses([(given.name, Direction(relation, inverse))]).values()
     guesses = []
     for guess in beam:

@@ -9,6 +9,7 @@ from kgservice.records import Path
 from kgservice.text.concepts import Concept
 from kgservice.text.language import English
 from kgservice.text.wording import sentence
+from kgservice.vocabulary.blocklist import Blocklist
 
 Found = Mapping[Question, list[Path]]
 
@@ -33,7 +34,7 @@ def labels(concepts: Sequence[Concept]) -> list[str]:
     return list(dict.fromkeys(concept.label for concept in concepts))
 
 
-def why_none(question: Question, options: Options) -> str:
+def why_none(question: Question, options: Options, blocklist: Blocklist) -> str:
     for name, concepts in (("first", question.concepts_a), ("second", question.concepts_b)):
         if not concepts:
             return f"The {name} text has no concept."
@@ -41,4 +42,6 @@ def why_none(question: Question, options: Options) -> str:
             return f"Every concept of the {name} text is negated."
     if options.min_score:
         return f"No path scores {options.min_score:g} or more."
-    return "No concept of one text could be linked to one of the other."
+    groups = [c.name for c in (*question.concepts_a, *question.concepts_b) if blocklist.names_group(c.name)]
+    blocked = f" The blocklist keeps out what is said of a group, such as {groups[0]!r}." if groups else ""
+    return f"No concept of one text could be linked to one of the other.{blocked}"

@@ -93,7 +93,10 @@ class Enrichment:
     def _batches(self, journal: Journal, run: Run) -> Iterator[list[Result]]:
         yield from batched(journal, BATCH_SIZE)
         for pairs in batched(islice(self.pairs, journal.rows, None), BATCH_SIZE):
-            results = self.engine.answer(pairs, self.options, run)
+            try:
+                results = self.engine.answer(pairs, self.options, run)
+            except GraphError as error:
+                raise GraphError(f"{error}\nThe same command goes on after row {journal.rows:,}.") from error
             journal.append(results)
             yield results
 
@@ -107,7 +110,7 @@ class Enrichment:
 
 
 def columns_of(pairs: PairFile, survey: Survey) -> Columns:
-    return Columns((pairs.id or "id", pairs.text_a or "text_a", pairs.text_b or "text_b"), survey.meta_types)
+    return Columns(pairs.columns, survey.meta_types)
 
 
 def check_output(output: Path, pairs: PairFile) -> None:

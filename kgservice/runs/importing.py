@@ -3,11 +3,14 @@
 from dataclasses import replace
 
 from kgservice.engine import Engine
+from kgservice.errors import InputError
+from kgservice.graph.connection import Connection
 from kgservice.graph.loading import LoadReport, stream_load
-from kgservice.graph.writeback import write_results
+from kgservice.graph.writeback import pair_key, write_results
 from kgservice.loaders.results import read_results
 from kgservice.loaders.source import Source
 from kgservice.records import Edge, Result
+from kgservice.vocabulary.relations import triple_key
 from kgservice.vocabulary.terms import lemma
 
 BATCH_SIZE = 500
@@ -28,10 +31,20 @@ def load_results(engine: Engine, source: Source) -> LoadReport:
         ]
         return engine.vetted(replace(result, paths=paths))
 
-    return stream_load(
-        source,
-        read_results(source),
-        lambda results: [*map(prepare, results)],
-        lambda results: write_results(engine.connection, results),
-        size=BATCH_SIZE,
-    )
+    def write(results: list[Result]) -> int:
+        _refuse_edited(engine.connection, results)
+        return write_results(engine.connection, results)
+
+    return stream_load(source, read_results(source), lambda results: [*map(prepare, results)], write, size=BATCH_SIZE)
+
+
+def _refuse_edited(connection: Connection, results: list[Result]) -> None:
+    """A stored pair is never written again, so its new edges would be lost without a word."""
+    by_key = {pair_key(result): result for result in results}
+    for stored in connection.read("pairs_stored", keys=list(by_key)):
+        result = by_key[stored["key"]]
+        if not {triple_key(*triple) for path in result.paths for triple in path.triples} <= set(stored["triples"]):
+            raise InputError(
+                f"Row {result.id} of run {result.run.id} is stored with other paths. "
+                f"Run `kg forget {result.run.id}` first, or give the rows another run id."
+            )

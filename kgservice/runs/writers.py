@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -35,11 +36,14 @@ class Columns:
     given: tuple[str, str, str]  # What the input calls its id and its texts.
     meta_types: dict[str, set[type]]
 
+    @cached_property
+    def _meta(self) -> dict[str, type]:
+        return {name: _common_type(types) for name, types in self.meta_types.items()}
+
     @property
     def types(self) -> dict[str, type]:
-        meta = [(name, _common_type(types)) for name, types in self.meta_types.items()]
         columns: dict[str, type] = {}
-        for name, kind in [*((name, str) for name in self.given), *meta, *OWN_COLUMNS.items()]:
+        for name, kind in [*((name, str) for name in self.given), *self._meta.items(), *OWN_COLUMNS.items()]:
             while name in columns:
                 name = f"kg_{name}"
             columns[name] = kind
@@ -48,7 +52,7 @@ class Columns:
     def cells(self, result: Result) -> list[Any]:
         return [
             *(result.id, result.text_a, result.text_b),
-            *(_as(_common_type(types), result.meta.get(name)) for name, types in self.meta_types.items()),
+            *(_as(kind, result.meta.get(name)) for name, kind in self._meta.items()),
             " | ".join(map(triples_text, result.paths)),
             " | ".join(path.text for path in result.paths),
             len(result.paths),
@@ -64,10 +68,9 @@ def triples_text(path: FoundPath) -> str:
 
 def _common_type(types: set[type]) -> type:
     present = types - {type(None)}
-    return next(
-        (kind for kind in (bool, int) if present == {kind}),
-        float if float in present <= {int, float} else str,
-    )
+    if present in ({bool}, {int}):
+        return present.pop()
+    return float if present and present <= {int, float} else str
 
 
 def _as(kind: type, value: Any) -> Any:

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
 _DENIERS = frozenset({"not", "n't", "never", "no", "neither", "nor", "hardly", "scarcely", "barely"})
 _NOBODY = frozenset({"nobody", "nothing", "none", "noone"})
 _NOT_A_DENIAL = frozenset({"only", "just", "doubt", "wonder", "matter"})  # "not only", "no doubt"
+_BELIEVING = frozenset({"think", "believe", "suppose", "expect", "seem", "mean"})  # "I don't think that"
 _FAILING = frozenset({"fail", "refuse", "unable"})  # "failed to start"
 
 
@@ -23,6 +24,9 @@ def is_negated(token: Token) -> bool:
             return is_negated(head)
         case "xcomp":
             return is_negated(head) != (head.lemma_ in _FAILING)
+        case "ccomp":
+            is_true = any(child.dep_ == "acomp" and child.lemma_ == "true" for child in head.children)
+            return (is_true or head.lemma_ in _BELIEVING) and is_negated(head)
         case "dobj":
             return head.lemma_ == "have" and is_negated(head)
         case "pobj" | "pcomp":
@@ -41,7 +45,8 @@ def _has_denier(token: Token) -> bool:
             return True
         if child.lower_ == "longer" and any(map(_denies, child.children)):
             return True
-        if _is_subject(child) and (child.lower_ in _NOBODY or any(word.lower_ == "no" for word in child.children)):
+        is_none = child.lower_ in _NOBODY or any(word.lower_ in {"no", "neither"} for word in child.children)
+        if is_none and _is_subject(child):
             return True
     return False
 

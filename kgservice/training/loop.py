@@ -81,7 +81,7 @@ def _optimizer(network: nn.Module, rate: float) -> torch.optim.Optimizer:
 def _has_bfloat16(device: str) -> bool:
     """Four times as fast where the processor has it, and far slower where it is emulated."""
     if device == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu._is_avx512_bf16_supported())
 
 

@@ -98,11 +98,11 @@ def relation_key(name: str) -> str:
 CONCEPTNET_SPELLINGS = {relation_key(relation): relation for relation in CONCEPTNET_RELATIONS}
 
 
-def resolve_relation(name: str, valid: Iterable[str]) -> str:
+def resolve_relation(name: str, valid: Iterable[str], among: str = "") -> str:
     """Return the valid relation that a user means by this name."""
     by_key = {relation_key(relation): relation for relation in sorted(valid)}
     if relation_key(name) not in by_key:
-        raise InputError(f"Unknown relation {name!r}. Use one of: {', '.join(by_key.values())}.")
+        raise InputError(f"Unknown relation {name!r}{among}. Use one of: {', '.join(by_key.values())}.")
     return by_key[relation_key(name)]
 
 

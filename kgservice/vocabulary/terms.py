@@ -9,17 +9,19 @@ import simplemma
 ARTICLES = frozenset({"a", "an", "the"})
 MAX_TERM_LENGTH = 500  # Characters. Neo4j cannot index text past about 8 kB.
 
-# Punctuation that only separates words. Whatever tells terms apart stays: C++, A-, .NET, -5, 1/2.
+# Punctuation that only separates words. Whatever tells terms apart stays: C++, A-, .NET, -5, 1/2, 12".
+# So does what keeps a first word from passing for an article: A/C, A-frame, to-do.
 _SEPARATOR = re.compile(
     r"""
-      [\s_"“”«»`()\[\]{};!?]+
-    | (?<!\d)[,:/] | [,:/](?!\d)
-    | (?<=[^\W\d])-(?=\w) | (?<=\w)-(?=[^\W\d])
+      [\s_“”«»`()\[\]{};!?]+
+    | (?<!^a)(?<!^to)(?: (?<!\d)[,:/] | [,:/](?!\d) | (?<=[^\W\d])-(?=\w) | (?<=\w)-(?=[^\W\d]) )
     | \.+(?!\w)
-    | (?<!\w)' | '(?!\w)
+    | (?<!\d)" | (?<!\w)' | (?<!\d)'(?!\w)
     """,
     re.VERBOSE,
 )
+# The lemma dictionary takes these for verbs.
+_PLURAL_IN_VES = re.compile(r"(\w*(?:wi|kni|shel|wol)|cal|hal|hoo|lea|loa|scar|thie)ves")
 _ENDING = re.compile(r"(ies|[sey]+)\b")
 
 
@@ -30,7 +32,7 @@ def normalise(text: str) -> str:
     ['t.v', 't shirt', 'ride bike', 'c++', 'vitamin a']
     """
     folded = unicodedata.normalize("NFKC", text).lower().replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-    words = _SEPARATOR.sub(" ", folded).split()
+    words = _SEPARATOR.sub(" ", folded.strip()).split()
     if not words:
         return " ".join(folded.split())
     *front, last = words
@@ -90,4 +92,6 @@ def differ_in_number_only(one: str, other: str) -> bool:
 
 @lru_cache(maxsize=1 << 17)
 def _word_lemma(word: str) -> str:
+    if plural := _PLURAL_IN_VES.fullmatch(word):
+        return f"{plural[1]}fe" if plural[1].endswith("i") else f"{plural[1]}f"
     return simplemma.lemmatize(word, lang="en").lower() if word.isalpha() else word
