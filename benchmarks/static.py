@@ -7,6 +7,7 @@ gets that sample's concepts, and its graph, for free. Last, the sample is run wi
 """
 
 import sys
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -23,7 +24,8 @@ from kgservice.records import Run, Triple
 from kgservice.runs.enrichment import BATCH_SIZE
 
 FACTS = """
-MATCH (head:Concept {language: 'en'})-[edge]->(tail:Concept {language: 'en'}) WHERE edge.status <> 'predicted'
+MATCH (head:Concept {language: 'en'})-[edge]->(tail:Concept {language: 'en'})
+WHERE edge.status <> 'predicted' AND NOT (head.lemma IN $avoided OR tail.lemma IN $avoided)
 RETURN [head.name, type(edge), tail.name, edge.weight] AS fact
 """
 NO_CAP = 10**9
@@ -43,14 +45,15 @@ def main(path: Path, size: int) -> None:
     print(f"All {len(pairs)} pairs: {len(pairs) / seconds:.1f} pairs/s", flush=True)
 
     sample = Random(0).sample(pairs, min(size, len(pairs)))
-    questions = [Question(engine.concepts(p.text_a), engine.concepts(p.text_b), lambda _: True) for p in sample]
-    ours, capped = timed(lambda: top_three(StaticPaths(engine.connection), questions))
-    graph = networkx_static.simple_graph(row["fact"] for row in engine.connection.stream(FACTS, {}))
+    concepts, avoided = partial(engine.concepts, plurals=True), engine.blocklist.lemmas
+    questions = [Question(concepts(pair.text_a), concepts(pair.text_b), lambda _: True) for pair in sample]
+    ours, capped = timed(lambda: top_three(StaticPaths(engine.connection, avoided=avoided), questions))
+    graph = networkx_static.simple_graph(row["fact"] for row in engine.connection.stream(FACTS, {"avoided": avoided}))
     links = [[(link.source.name, link.target.name) for link in question.links()] for question in questions]
     theirs, _ = timed(lambda: [networkx_static.scored_routes(graph, some, Caps()) for some in links])
     print(f"{len(sample)} pairs: ours {ours:.1f} s, NetworkX {theirs:.1f} s; ratio {theirs / ours:.1f}", flush=True)
 
-    uncapped = top_three(StaticPaths(engine.connection, Caps(NO_CAP, NO_CAP)), questions)
+    uncapped = top_three(StaticPaths(engine.connection, Caps(NO_CAP, NO_CAP), avoided), questions)
     shared = [sum(path in whole for path in cut) for cut, whole in zip(capped, uncapped, strict=True)]
     differ = sum(count < len(whole) for count, whole in zip(shared, uncapped, strict=True))
     print(f"Without caps, the top three differ for {differ} of {len(sample)} pairs.")

@@ -1,5 +1,5 @@
 // Each run with what it stored, the latest first.
-// Returns: run, method, started, pairs, linked, paths, predictions, models, vectors
+// Returns: run, method, started, pairs, linked, paths, predictions, examined (vague edges, by `kg refine`), models, vectors
 MATCH (run:Run)
 WITH run ORDER BY run.started DESC
 RETURN run.id AS run, run.method AS method, toString(datetime.truncate('second', run.started)) AS started,
@@ -9,4 +9,4 @@ RETURN run.id AS run, run.method AS method, toString(datetime.truncate('second',
        COUNT {
          MATCH (run)-[:HAS_PAIR|HAS_PATH|USES|REFINED*1..3]->(claim:Claim {predicted: true}) RETURN DISTINCT claim
        } AS predictions,
-       run.models AS models, run.vectors AS vectors
+       run.examined AS examined, run.models AS models, run.vectors AS vectors

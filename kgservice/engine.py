@@ -85,10 +85,10 @@ class Engine:
             self._bundles[kind] = Bundle.find(kind)
         return self._bundles[kind]
 
-    def concepts(self, text: str) -> list[Concept]:
+    def concepts(self, text: str, *, plurals: bool = False) -> list[Concept]:
         if problem := text_problem(text):
             raise InputError(f"Cannot read this: {problem}.")
-        return self._concepts([text])[text]
+        return self._concepts([text], plurals=plurals)[text]
 
     def connect(self, text_a: str, text_b: str, options: Options) -> Result:
         pair = Pair(text_a, text_b)
@@ -115,7 +115,7 @@ class Engine:
         """Return one result for each pair. It does not depend on the other pairs."""
         problems = [pair_problem(pair) for pair in pairs]
         usable = [(pair.text_a, pair.text_b) for pair, problem in zip(pairs, problems, strict=True) if not problem]
-        concepts = self._concepts(text for texts in usable for text in texts)
+        concepts = self._concepts((text for texts in usable for text in texts), plurals=options.method.is_static)
         questions = {texts: self._question(concepts[texts[0]], concepts[texts[1]], options) for texts in usable}
         best = self._search(questions.values(), options)
 
@@ -161,7 +161,7 @@ class Engine:
         if not self.knowledge.sources:
             raise InputError("The static methods search stored facts, and there are none. Run `kg load conceptnet`.")
         prepare_gds(self.connection)
-        return StaticPaths(self.connection)
+        return StaticPaths(self.connection, avoided=self.blocklist.lemmas)
 
     def _search(self, questions: Collection[Question], options: Options) -> Found:
         wanted = [(question, link) for question in questions for link in question.links()]
@@ -171,8 +171,9 @@ class Engine:
             best = with_specific_relations(best, self.corec)
         return worded(best, self.english)
 
-    def _concepts(self, texts: Iterable[str]) -> dict[str, list[Concept]]:
-        return ConceptExtractor(self.english, self.blocklist, lambda: self.space).extract(texts, self.knowledge)
+    def _concepts(self, texts: Iterable[str], *, plurals: bool) -> dict[str, list[Concept]]:
+        extractor = ConceptExtractor(self.english, self.blocklist, lambda: self.space)
+        return extractor.extract(texts, self.knowledge, plurals=plurals)
 
     def _question(self, first: list[Concept], second: list[Concept], options: Options) -> Question:
         admits = edge_guard([first, second], self.blocklist, self.knowledge)

@@ -44,8 +44,9 @@ def read_results(source: Source) -> Iterator[Result | Skipped]:
 def _tidy_path(path: Path) -> Path:
     if not path.edges:
         raise ValueError("a path has no edge")
-    if strange := [part.score for part in (path, *path.edges) if not 0 <= part.score <= 1]:
-        raise ValueError(f"the score {strange[0]} is not between 0 and 1")
+    for score in (path.score, *(edge.score for edge in path.edges)):
+        if not 0 <= score <= 1:
+            raise ValueError(f"the score {score} is not between 0 and 1")
     return replace(path, edges=[*map(_tidy_edge, path.edges)])
 
 

@@ -42,9 +42,33 @@ def test_a_rejected_fact_is_gone_everywhere_until_the_undo(kg, cypher, snapshot)
     assert mentions() == 0
     assert not cypher("MATCH (:Concept {name: 'fish'})-[e]-(:Concept {name: 'person'}) RETURN e")
 
+    assert "is not accepted" in kg("accept", "fish", "IsA", "person", "--undo", status=1).err
     kg("reject", "fish", "IsA", "person", "--undo")
     assert snapshot() == before
-    assert "no decision" in kg("reject", "fish", "IsA", "person", "--undo", status=1).err
+    assert "is not rejected" in kg("reject", "fish", "IsA", "person", "--undo", status=1).err
+
+
+def test_a_rejected_prediction_stays_out_of_a_rerun(kg):
+    Path("pairs.csv").write_text("text_a,text_b\nThe car was too old.,The engine broke down.\n")
+    command = "enrich", "pairs.csv", "--method", "corec"
+    assert "car -HasA-> engine" in kg(*command).out
+    kg("reject", *ENGINE)
+    assert "car -HasA-> engine" not in kg(*command).out
+    assert ENGINE not in kg("edges", "car", "--json").triples
+
+
+def test_an_acceptance_does_not_spread_to_another_word(kg):
+    kg("accept", "tire", "PartOf", "wheel")
+    kg("accept", "spoke", "PartOf", "wheel")
+    assert not kg("connect", "They are tired, but speak.", "The wheel turned.", "--method", "static", "--json").edges
+
+
+def test_the_review_sheet_and_its_load_tell_when_a_prediction_is_also_a_fact(kg):
+    kg("load", "results", write_results("r.jsonl", "r1", ("Sweep.", ("brooms", "AtLocation", "closet", 0.9))))
+    header, row = kg("export", "--format", "review").out.splitlines()
+    assert "also a fact" in row
+    Path("review.csv").write_text(f"{header}\nreject{row}\n")
+    assert "was also a fact" in kg("load", "decisions", "review.csv").err
 
 
 def test_a_fact_that_is_loaded_after_its_rejection_waits_for_the_undo(kg):

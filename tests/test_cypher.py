@@ -20,12 +20,12 @@ CALLS = {
     "central_concepts": ([], {"concept": "car", "pairs": 2}),
     "decisions": ([], {"head": "fish", "decision": "rejected", "withheld": 1}),
     "explain_pair": (["id=7"], {"text_b": "And so on.", "edges": ["car HasA engine (corec)"]}),
-    "neighbours": (["term=Fire engine"], {"tail": "truck"}),
+    "neighbours": (["term=Fire-engine"], {"tail": "truck"}),
     "novel_predictions": (["min_score=0.95"], {"tail": "sunroof"}),
     "paths": (["source=spoke", "target=bicycle"], {"edges": ["spoke PartOf wheel", "wheel PartOf bicycle"]}),
     "predictions": (["limit=1"], {"tail": "engine", "support": 2, "score": 0.92}),
     "run_statistics": ([], {"run": "r1", "pairs": 2, "paths": 4, "predictions": 3}),
-    "texts_behind_edge": (["head=car", "relation=HasA", "tail=engine"], {"text_a": "Two.", "score": 0.92}),
+    "texts_behind_edge": (["head=car", "relation=has_a", "tail=engine"], {"text_a": "Two.", "score": 0.92}),
     "trusted_edges": (["term=car", "min_weight=2"], {"relation": "RelatedTo", "status": "fact"}),
 }
 
@@ -60,8 +60,14 @@ def test_a_query_is_read_only_unless_asked(kg):
     assert "unknown" in kg("edges", "oak", status=1).err
 
 
+def test_a_parameter_is_a_number_only_if_it_plainly_is_one(kg):
+    values = {"7": 7, "[0.5]": [0.5], "007": "007", "12e4567890": "12e4567890", "9" * 20: "9" * 20}
+    assert {text: kg("cypher", "RETURN $x AS x", "-p", f"x={text}", "--json").rows[0]["x"] for text in values} == values
+
+
 def test_mistakes_are_explained(kg):
     assert "Invalid input" in kg("cypher", "MATCH (", status=1).err
+    assert "neighbours" in kg("cypher", "neighbors", status=1).err
     assert "neighbours takes $term" in kg("cypher", "neighbours", status=1).err
 
 

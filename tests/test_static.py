@@ -102,6 +102,15 @@ def test_static_takes_english_facts_only_and_adds_no_edge(kg, snapshot):
     assert len(kg("export", "--run", outcome.rows[0]["run"]["id"]).rows) == 3
 
 
+@pytest.mark.usefixtures("graph")
+def test_static_finds_a_written_plural_and_goes_around_a_blocked_concept(kg, block):
+    found = kg("connect", "The horses are outside.", "We like to canter.", "--method", "static", "--json").edges
+    assert [(edge["head"], edge["tail"]) for edge in found] == [("horses", "canter")]
+    block("tree, shrub, leaf")
+    kg("load", "conceptnet", write_assertions(Path("more.csv"), "oak HasA bark; bark HasA cell; plant HasA cell"))
+    assert len(kg("connect", "An oak fell.", "The plant is dry.", "--method", "static", "--json").edges) == 3
+
+
 @pytest.mark.usefixtures("empty_graph")
 def test_static_without_facts_says_what_to_load(kg):
     assert "kg load conceptnet" in kg("connect", *CAR, "--method", "static", status=1).err

@@ -11,7 +11,7 @@ CALL () {
   WITH claim, one, other
   MATCH (one)-[edge]-(other)
   WHERE CASE WHEN claim.predicted THEN edge.key = claim.key
-        ELSE type(edge) = claim.relation AND edge.origin = claim.origin AND edge.status <> 'predicted'
+        ELSE type(edge) = claim.relation AND claim.origin IN [edge.origin, 'user'] AND edge.status <> 'predicted'
              AND (startNode(edge) = one OR claim.relation IN $symmetric) END
   RETURN DISTINCT startNode(edge) AS head, edge, endNode(edge) AS tail
 }

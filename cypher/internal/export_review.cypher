@@ -12,6 +12,12 @@ ORDER BY use.score DESC, texts, claim.key
 WITH claim.triple AS triple, collect(claim)[0] AS best, max(use.score) AS score, count(DISTINCT texts) AS support,
      coalesce(collect(texts)[0], 'refines ' + min(use.refines)) AS example
 WHERE $min_score IS NULL OR score >= $min_score
+WITH *, EXISTS {
+  MATCH (head:Concept {uri: best.head_uri}), (tail:Concept {uri: best.tail_uri})
+  MATCH (one:Concept {lemma: head.lemma, language: 'en'}), (other:Concept {lemma: tail.lemma, language: 'en'})
+  WITH one, other
+  MATCH (one)-[fact {status: 'fact'}]->(other) WHERE type(fact) = best.relation
+} AS known
 RETURN best.head AS head, best.relation AS relation, best.tail AS tail, support, score, 'predicted' AS status,
-       best.origin AS origin, example
+       best.origin AS origin, example, CASE WHEN known THEN 'also a fact, which a rejection takes out too' END AS note
 ORDER BY support DESC, score DESC, triple

@@ -1,13 +1,13 @@
 // For each two concepts, their best shortest paths of up to 3 hops over English facts and accepted edges.
 // Of paths with the same stops, which differ in parallel edges, only the best counts.
-// Takes:   $keys as [uri, uri], $cap, $vague (relations)
+// Takes:   $keys as [uri, uri], $cap, $vague (relations), $avoided (lemmas)
 // Returns: found, as [stops, steps]; one row for each key, in order
 UNWIND $keys AS ends
 RETURN COLLECT {
   MATCH (source:Concept {uri: ends[0]}), (target:Concept {uri: ends[1]})
   MATCH path = allShortestPaths((source)-[*..3]-(target))
   WHERE all(edge IN relationships(path) WHERE edge.status <> 'predicted')
-    AND all(stop IN nodes(path) WHERE stop.language = 'en')
+    AND all(stop IN nodes(path) WHERE stop.language = 'en' AND NOT stop.lemma IN $avoided)
   WITH [stop IN nodes(path) | stop.name] AS stops, relationships(path) AS edges
   WITH stops, edges, size([edge IN edges WHERE type(edge) IN $vague]) AS vague,
        reduce(sum = 0.0, edge IN edges | sum + coalesce(edge.weight, 1.0)) AS weight

@@ -7,8 +7,7 @@ from typing import Annotated
 import typer
 
 from kgservice.cli.options import Json, Origins, Overwrite, Relations, ScoreFilter
-from kgservice.errors import InputError
-from kgservice.records import Decision, ExportFormat, Verdict
+from kgservice.records import Decision, ExportFormat
 
 Undo = Annotated[bool, typer.Option("--undo", help="Take the decision on this triple back.")]
 
@@ -27,7 +26,7 @@ def accept(head: str, relation: str, tail: str, undo: Undo = False, json: Json =
 
     Example: kg accept car HasA engine
     """
-    _decide(head, relation, tail, None if undo else "accepted", json)
+    _decide(Decision(head, relation, tail, "accepted"), undo, json)
 
 
 @app.command()
@@ -36,23 +35,22 @@ def reject(head: str, relation: str, tail: str, undo: Undo = False, json: Json =
 
     Example: kg reject fish IsA person
     """
-    _decide(head, relation, tail, None if undo else "rejected", json)
+    _decide(Decision(head, relation, tail, "rejected"), undo, json)
 
 
-def _decide(head: str, relation: str, tail: str, verdict: Verdict | None, json: bool) -> None:
+def _decide(typed: Decision, undo: bool, json: bool) -> None:
     from kgservice.cli import display
     from kgservice.curation.decisions import Curator
     from kgservice.graph.store import connect
     from kgservice.vocabulary.blocklist import Blocklist
 
-    decision, before, edges = Curator(connect(), Blocklist.load()).decide(Decision(head, relation, tail, verdict))
-    triple = " ".join(decision[:3])
-    if not (verdict or before):
-        raise InputError(f"There is no decision on {triple} to take back. `kg cypher decisions` lists them.")
+    decision, before, facts, predictions = Curator(connect(), Blocklist.load()).decide(typed, undo=undo)
+    triple, verdict, edges = " ".join(decision[:3]), decision.verdict, facts + predictions
     if json:
         display.print_json([{**decision._asdict(), "before": before, "edges": edges}])
     elif verdict:
-        covered = f"It covers {display.counted(edges, 'stored edge')}" if edges else "No stored edge says so yet"
+        unmatched = "No stored edge said so, and one is added" if verdict == "accepted" else "No stored edge says so"
+        covered = f"It covers {display.counted(edges, 'stored edge')}" if edges else unmatched
         display.print_line(f"{verdict.capitalize()} {triple}. {covered}. --undo takes it back.")
     else:
         display.print_line(f"{triple} is no longer {before}.")

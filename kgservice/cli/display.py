@@ -100,7 +100,8 @@ def print_result(result: Result) -> None:
 
 
 def print_stored_paths(paths: Sequence[Path]) -> None:
-    for predicted, title in ((False, "Over facts (the score is computed)"), (True, "With predicted edges")):
+    titles = {False: "Over facts and accepted edges (the score is computed)", True: "With predicted edges"}
+    for predicted, title in titles.items():
         if some := [path for path in paths if any(edge.status == "predicted" for edge in path.edges) == predicted]:
             print_line(title, "bold")
             print_paths(some)

@@ -46,7 +46,7 @@ def paths(
     hops: Annotated[int, typer.Option(min=1, max=3, help="The most edges in a path.")] = 3,
     relation: Relations = None,
     origin: Origins = None,
-    min_score: ScoreFilter = None,
+    min_score: Annotated[float | None, typer.Option(min=0, max=1, help="Drop paths that score below this.")] = None,
     top: Top = "10",
     json: Json = False,
 ) -> None:
@@ -71,7 +71,7 @@ def paths(
     if found.cut:
         notice("This list is cut. Add --top all for the rest.")
     elif not found.shown:
-        notice(f"Both terms are known, but no path of up to {hops} edges was found. `kg relate` predicts a link.")
+        notice(f"Both terms are known, but no path of up to {hops} edges passes. `kg relate` predicts a link.")
 
 
 @app.command()
@@ -96,8 +96,8 @@ def similar(
     elif json:
         display.print_json(found)
     else:
-        display.print_table([{"term": near.term, "cosine": f"{near.cosine:.3f}"} for near in found])
-        display.print_line(found[0].note or "Vectors: Numberbatch.", "dim")
+        rows = [{"term": near.term, "cosine": f"{near.cosine:.3f}"} for near in found]
+        display.print_table(rows, title=found[0].note or "Vectors: Numberbatch.")
 
 
 @app.command()

@@ -1,7 +1,5 @@
 """`kg cypher` and `kg browse`."""
 
-import json as json_module
-import re
 import sys
 from itertools import islice
 from typing import Annotated
@@ -71,22 +69,8 @@ def browse(
         webbrowser.open(browser_url(connection.address, query))
 
 
-def _parameter(assignment: str) -> tuple[str, object]:
+def _parameter(assignment: str) -> tuple[str, str]:
     name, equals, value = assignment.partition("=")
     if not equals:
         raise typer.BadParameter(f"{assignment!r} should read NAME=VALUE.", param_hint="--param")
-    return name.removeprefix("$"), _value(value)
-
-
-def _value(text: str) -> object:
-    """What only looks like a number, such as the run id 12e4567890, stays text."""
-    try:
-        return json_module.loads(text, parse_int=_number, parse_float=_number)
-    except ValueError:
-        return text
-
-
-def _number(text: str) -> int | float | str:
-    if not re.fullmatch(r"-?\d{1,18}(\.\d+)?", text):
-        return text
-    return float(text) if "." in text else int(text)
+    return name.removeprefix("$"), value

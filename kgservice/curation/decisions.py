@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import partial
 from typing import NamedTuple
 
 from kgservice.errors import InputError
@@ -15,6 +14,7 @@ from kgservice.loaders.decisions import read_decisions
 from kgservice.loaders.source import Skipped, Source
 from kgservice.lookups.edges import Relations
 from kgservice.lookups.terms import Term
+from kgservice.progress import notice
 from kgservice.records import USER, Decision, Edge, Fact
 from kgservice.vocabulary.blocklist import Blocklist
 from kgservice.vocabulary.relations import SYMMETRIC, triple_key
@@ -26,7 +26,8 @@ BATCH_SIZE = 100
 class Outcome(NamedTuple):
     decision: Decision
     before: str | None  # The verdict until now.
-    edges: int  # How many stored edges it covers, in all word forms and from all origins.
+    facts: int  # How many stored ones it covers, in all word forms and from all origins.
+    predictions: int
 
 
 class Curator:
@@ -36,14 +37,28 @@ class Curator:
         self._blocklist = blocklist
         self._relations = Relations(connection)
 
-    def decide(self, typed: Decision) -> Outcome:
-        return self._connection.write(partial(_apply, self._checked(typed)))
+    def decide(self, typed: Decision, *, undo: bool = False) -> Outcome:
+        decision = self._checked(typed._replace(verdict=None) if undo else typed)
+
+        def apply(transaction: Transaction) -> Outcome:
+            outcome = _apply(decision, transaction)
+            if undo and outcome.before != typed.verdict:
+                triple = " ".join(decision[:3])
+                raise InputError(f"{triple} is not {typed.verdict}. `kg cypher decisions` lists your decisions.")
+            return outcome
+
+        return self._connection.write(apply)
 
     def load(self, source: Source) -> LoadReport:
         """Apply the filled rows of a review sheet."""
 
         def write(decisions: list[Decision]) -> int:
             outcomes = self._connection.write(lambda transaction: [_apply(one, transaction) for one in decisions])
+            for decision, _, facts, predictions in outcomes:
+                if decision.verdict == "rejected" and facts:
+                    notice(f"{' '.join(decision[:3])} was also a fact, and is taken out as one too.")
+                elif decision.verdict and not (facts or predictions):
+                    notice(f"{' '.join(decision[:3])} is {decision.verdict}, though no stored edge said so.")
             return sum(outcome.before != outcome.decision.verdict for outcome in outcomes)
 
         return stream_load(source, self._agreeing(read_decisions(source)), list, write, size=BATCH_SIZE)
@@ -87,6 +102,7 @@ def _apply(decision: Decision, transaction: Transaction) -> Outcome:
     if verdict == "rejected":
         transaction.run("withhold_stored", triple=key, edges=facts)
     claims = [row["key"] for row in transaction.run("triple_claims", triple=key)]
+    outcome = Outcome(decision, earlier["verdict"], len(facts), len(claims))
     if verdict == "accepted" and not (facts or claims):
         claim = claim_of(Edge(head, relation, tail, 1.0, USER), {})
         transaction.run("write_claims", claims=[claim])
@@ -94,7 +110,7 @@ def _apply(decision: Decision, transaction: Transaction) -> Outcome:
     settle(transaction, claims)
     if earlier["verdict"] != verdict:
         transaction.run("store_decided")
-    return Outcome(decision, earlier["verdict"], len(facts) + len(claims))
+    return outcome
 
 
 def _restore(transaction: Transaction, withheld: Iterable[dict[str, object]]) -> None:

@@ -28,7 +28,7 @@ EDGE_COLUMNS = {
     **dict.fromkeys(("model", "refines", "head_uri", "tail_uri", "head_sense", "tail_sense", "key"), "string"),
 }
 SUFFIXES = {".jsonl": Format.JSONL, ".graphml": Format.GRAPHML} | dict.fromkeys((".csv", ".tsv", ".xlsx"), Format.CSV)
-REVIEW_COLUMNS = ("decision", "head", "relation", "tail", "support", "score", "status", "origin", "example")
+REVIEW_COLUMNS = ("decision", "head", "relation", "tail", "support", "score", "status", "origin", "example", "note")
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,9 @@ class Route(NamedTuple):
 
 
 class RouteFinder:
-    def __init__(self, connection: Connection, caps: Caps) -> None:
+    def __init__(self, connection: Connection, caps: Caps, avoided: Sequence[str] = ()) -> None:
+        """No route or neighbourhood holds a concept with one of the `avoided` lemmas."""
+        self._avoided = list(avoided)
         self._connection = connection
         self._caps = caps
         self.routes = BatchMemo(self._routes, capacity=20_000)
@@ -48,7 +50,8 @@ class RouteFinder:
         """Neo4j runs a query on one core, so the keys are spread over several."""
 
         def ask(some: Iterable[Key]) -> list[Any]:
-            rows = self._connection.read(name, keys=[*map(uris, some)], cap=cap, vague=sorted(VAGUE))
+            keys = [*map(uris, some)]
+            rows = self._connection.read(name, keys=keys, cap=cap, vague=sorted(VAGUE), avoided=self._avoided)
             return [row["found"] for row in rows]
 
         with ThreadPoolExecutor(WORKERS) as pool:

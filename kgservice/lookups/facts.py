@@ -14,8 +14,8 @@ from kgservice.memo import BatchMemo
 from kgservice.models.sketch import Sketches
 from kgservice.records import Status, rounded
 from kgservice.text.wording import sentence
-from kgservice.vocabulary.relations import ABOUT_WORDS, VAGUE, is_negative
-from kgservice.vocabulary.terms import lemma
+from kgservice.vocabulary.relations import ABOUT_WORDS, VAGUE, PhraseType, is_negative
+from kgservice.vocabulary.terms import differ_in_number_only, lemma
 
 EDGES_PER_CONCEPT = 300
 READ_FOR_EACH_SHOWN = 4  # The sketches choose this many times `top` edges for MiniLM to read.
@@ -64,7 +64,7 @@ class FactFinder:
     def facts(self, text: str, top: int = 10) -> list[RelevantFact]:
         engine = self._engine
         concepts = engine.concepts(text)
-        edges = self._edges(lemma(concept.name) for concept in concepts if concept.in_graph)
+        edges = self._edges((concept.name, concept.type) for concept in concepts if concept.in_graph)
         candidates = [candidate for found, _ in edges.values() for candidate in found]
         if not candidates:
             return []
@@ -85,11 +85,20 @@ class FactFinder:
             facts.setdefault(wording, RelevantFact(wording, rounded(score), *candidate[2:]))
         return list(facts.values())[:top]
 
-    def _fetch(self, lemmas: Sequence[str]) -> list[tuple[list[_Candidate], np.ndarray]]:
+    def _fetch(self, concepts: Sequence[tuple[str, PhraseType]]) -> list[tuple[list[_Candidate], np.ndarray]]:
+        lemmas = [lemma(name) for name, _ in concepts]
         rows = self._engine.connection.read(
             "facts_of", lemmas=lemmas, cap=EDGES_PER_CONCEPT, vague=sorted(VAGUE), unwanted=sorted(ABOUT_WORDS)
         )
-        found = [[_Candidate(row["lemma"], *edge) for edge in row["edges"]] for row in rows]
+        # "Swimming" is the verb "swim", but "tired" is not the noun "tire".
+        found = [
+            [
+                _Candidate(row["lemma"], *edge)
+                for form, *edge in row["edges"]
+                if kind is PhraseType.VP or differ_in_number_only(form, name)
+            ]
+            for (name, kind), row in zip(concepts, rows, strict=True)
+        ]
         return [(edges, self._sketches([f"{edge.head} {edge.tail}" for edge in edges])) for edges in found]
 
     def _shortlist(self, candidates: list[_Candidate], scores: list[float], size: int) -> list[_Candidate]:

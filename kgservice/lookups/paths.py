@@ -18,7 +18,7 @@ from kgservice.vocabulary.terms import differ_in_number_only
 
 BREADTH = 100  # A path of three edges starts and ends with one of this many best edges of its terms,
 HUB = 1000  # and passes no concept with more edges than this.
-OTHER_FORM = 0.5  # A path's factor each time it arrives at "spoke" and goes on from "speak".
+OTHER_FORM = 0.5  # A path's factor each time it arrives at "tired" and goes on from "tire".
 
 Walk = tuple[Hop, ...]
 
@@ -51,7 +51,8 @@ def find_paths(
         paths = (
             _path(score, walk, source, target)
             for score, walk in scored
-            if any(hop.edge.status == "predicted" for hop in walk) == predicted
+            if score >= (filters.min_score or 0)
+            and any(hop.edge.status == "predicted" for hop in walk) == predicted
             and not any(blocklist.blocks_edge(hop.edge.head, hop.edge.tail) for hop in walk)
         )
         shown += [*islice(paths, top)]
@@ -93,7 +94,7 @@ def _best_parallel(found: Iterable[Hop]) -> dict[tuple[str, str], list[Hop]]:
     best: dict[tuple[str, str], list[Hop]] = defaultdict(list)
     for hop in found:
         kept = best[hop.near, hop.far]
-        if not kept or (hop.edge.status == "predicted" != kept[-1].edge.status):
+        if (hop.edge.status == "predicted") not in [other.edge.status == "predicted" for other in kept]:
             kept.append(hop)
     return dict(best)
 

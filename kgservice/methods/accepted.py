@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator
 
 from kgservice.methods.base import Link, Method, Wanted
 from kgservice.records import USER, Decision, Edge, Path
-from kgservice.vocabulary.terms import lemma
+from kgservice.vocabulary.terms import differ_in_number_only, lemma
 
 
 class WithAccepted:
     def __init__(self, method: Method, decisions: Iterable[Decision]) -> None:
         self._method = method
-        self._relations: dict[tuple[str, str], list[str]] = defaultdict(list)
-        for head, relation, tail, verdict in decisions:
-            if verdict == "accepted":
-                self._relations[lemma(head), lemma(tail)].append(relation)
+        self._accepted: dict[tuple[str, str], list[Decision]] = defaultdict(list)
+        for decision in decisions:
+            if decision.verdict == "accepted":
+                self._accepted[lemma(decision.head), lemma(decision.tail)].append(decision)
 
     def paths(self, wanted: Wanted) -> list[list[Path]]:
         return [
@@ -23,6 +23,8 @@ class WithAccepted:
         ]
 
     def _edges(self, link: Link) -> Iterator[Edge]:
-        for head, tail in (link, link[::-1]):
-            for relation in self._relations.get((lemma(head.name), lemma(tail.name)), ()):
-                yield Edge(head.name, relation, tail.name, 1.0, USER, "accepted")
+        """Whoever accepts "tire PartOf car" has said nothing of "tired"."""
+        for head, tail in ((link.source.name, link.target.name), (link.target.name, link.source.name)):
+            for decision in self._accepted.get((lemma(head), lemma(tail)), ()):
+                if differ_in_number_only(head, decision.head) and differ_in_number_only(tail, decision.tail):
+                    yield Edge(head, decision.relation, tail, 1.0, USER, "accepted")

@@ -12,6 +12,10 @@ class MethodName(StrEnum):
     STATIC_REPLACED = "static-replaced"
 
     @property
+    def is_static(self) -> bool:
+        return self in (MethodName.STATIC, MethodName.STATIC_REPLACED)
+
+    @property
     def models(self) -> tuple[str, ...]:
         return {"co-nnect": ("corec", "comet"), "comet": ("comet",), "static": ()}.get(self, ("corec",))
 

@@ -16,9 +16,9 @@ from kgservice.settings import WORKERS
 class StaticPaths:
     """A question's subgraph is its links' shortest paths, and the neighbours of each concept on them."""
 
-    def __init__(self, connection: Connection, caps: Caps | None = None) -> None:
+    def __init__(self, connection: Connection, caps: Caps | None = None, avoided: Sequence[str] = ()) -> None:
         self._connection = connection
-        self._finder = RouteFinder(connection, caps or Caps())
+        self._finder = RouteFinder(connection, caps or Caps(), avoided)
 
     def paths(self, wanted: Wanted) -> list[list[Path]]:
         routes = self._finder.routes(_ends(link) for _, link in wanted)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import chain
 
-from kgservice.text.candidates import Bond, candidates
+from kgservice.text.candidates import Bond, Candidate, candidates
 from kgservice.text.language import English
 from kgservice.text.mapping import Lexicon, map_to_graph
 from kgservice.vectors.space import VectorSpace
@@ -31,11 +31,16 @@ class ConceptExtractor:
         self._blocklist = blocklist
         self._space = space
 
-    def extract(self, texts: Iterable[str], lexicon: Lexicon) -> dict[str, list[Concept]]:
-        """Return each text's concepts, in the order of the text."""
+    def extract(self, texts: Iterable[str], lexicon: Lexicon, *, plurals: bool = False) -> dict[str, list[Concept]]:
+        """Return each text's concepts, in the order of the text.
+
+        With `plurals`, a noun also counts as it is written: ConceptNet has other edges for *horses* than for *horse*.
+        """
         distinct = list(dict.fromkeys(texts))
         parsed = self._english.parse(map(_tidy, distinct))
         found = [list(candidates(doc)) for doc in parsed]
+        if plurals:
+            found = [[*some, *filter(None, map(_as_plural, some))] for some in found]
         mapped = map_to_graph(chain.from_iterable(found), lexicon, self._space)
         enough = {Bond.FIXED} if lexicon.has_conceptnet else {Bond.FIXED, Bond.FREE}
         extracted = {}
@@ -49,6 +54,11 @@ class ConceptExtractor:
                     concepts.setdefault((name, candidate.type, candidate.negated), concept)
             extracted[text] = sorted(concepts.values(), key=lambda concept: concept.span)
         return extracted
+
+
+def _as_plural(candidate: Candidate) -> Candidate | None:
+    is_plural = candidate.type is PhraseType.NP and candidate.written != candidate.term
+    return candidate._replace(term=candidate.written, bond=Bond.LOOSE) if is_plural else None
 
 
 def _tidy(text: str) -> str:

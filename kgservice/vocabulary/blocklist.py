@@ -40,6 +40,11 @@ class Blocklist:
     def entries(self) -> dict[str, list[str]]:
         return {section: sorted(self._entries[section]) for section in _SECTIONS}
 
+    @property
+    def lemmas(self) -> list[str]:
+        """The listed terms that no path may pass, so that a search can go around them."""
+        return sorted(self._entries["blocked"] | self._entries["groups"])
+
     def _blocks_term(self, term: str) -> bool:
         return not (self._entries["blocked"].isdisjoint(_phrases(term)) or self._is_on("harmless", term))
 

@@ -20,7 +20,11 @@ _SEPARATOR = re.compile(
     """,
     re.VERBOSE,
 )
-# The lemma dictionary takes these for verbs.
+# The lemma dictionary takes all these for forms of verbs.
+_WORDS_OF_THEIR_OWN = frozenset(
+    {"bit", "bore", "bound", "dove", "drunk", "felt", "ground", "left", "rose", "rung", "saw", "shot", "smelt"}
+    | {"spoke", "stole", "thought", "wound"}
+)
 _PLURAL_IN_VES = re.compile(r"(\w*(?:wi|kni|shel|wol)|cal|hal|hoo|lea|loa|scar|thie)ves")
 _ENDING = re.compile(r"(ies|[sey]+)\b")
 
@@ -82,9 +86,9 @@ def lemma(term: str, language: str = "en") -> str:
 
 
 def differ_in_number_only(one: str, other: str) -> bool:
-    """Of two forms of a lemma. Those that differ more may be different words, as *spoke* and *speak* are.
+    """Of two forms of a lemma. Those that differ more may be different words, as *tired* and *tire* are.
 
-    >>> [differ_in_number_only(*forms) for forms in [("fly", "flies"), ("horses", "horse"), ("spoke", "speak")]]
+    >>> [differ_in_number_only(*forms) for forms in [("fly", "flies"), ("horses", "horse"), ("tired", "tire")]]
     [True, True, False]
     """
     return one == other or _ENDING.sub("", one) == _ENDING.sub("", other)
@@ -92,6 +96,8 @@ def differ_in_number_only(one: str, other: str) -> bool:
 
 @lru_cache(maxsize=1 << 17)
 def _word_lemma(word: str) -> str:
+    if word in _WORDS_OF_THEIR_OWN:
+        return word
     if plural := _PLURAL_IN_VES.fullmatch(word):
         return f"{plural[1]}fe" if plural[1].endswith("i") else f"{plural[1]}f"
     return simplemma.lemmatize(word, lang="en").lower() if word.isalpha() else word
