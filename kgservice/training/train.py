@@ -43,7 +43,7 @@ class Recipe:
 # The options were chosen on CN-100k's dev1.
 RECIPES = {
     "corec": Recipe(MINILM, Schedule(epochs=6, rate=1.5e-4), {"relation_bias": 0.4}),
-    "comet": Recipe(DISTILGPT2, Schedule(epochs=3, rate=2e-4), {"attestation": 2.0, "retriever_share": 0.5}),
+    "comet": Recipe(DISTILGPT2, Schedule(epochs=3, rate=2e-4), {"attestation": 1.5, "retriever_share": 0.35}),
 }
 
 
