@@ -1,6 +1,7 @@
 """The static baseline on NetworkX, as the paper's reference code runs it. Tests hold Neo4j against this."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 import networkx as nx
@@ -11,6 +12,7 @@ from kgservice.methods.static import combined
 from kgservice.vocabulary.relations import VAGUE
 
 Stops = tuple[str, ...]
+Search = Callable[[nx.Graph, str, str], list[Stops]]
 
 
 def simple_graph(facts: Iterable[tuple[str, str, str, float | None]]) -> nx.Graph:
@@ -23,13 +25,31 @@ def simple_graph(facts: Iterable[tuple[str, str, str, float | None]]) -> nx.Grap
     return graph
 
 
-def routes(graph: nx.Graph, source: str, target: str, cap: int) -> list[Stops]:
-    """Meeting in the middle by sets of neighbours is far quicker than `nx.all_shortest_paths`."""
-    if source not in graph or target not in graph:
-        return []
+def breadth_first(graph: nx.Graph, source: str, target: str) -> list[Stops]:
+    """The search of `nx.all_shortest_paths`, but cut at 3 hops, and made once for all targets of a source."""
+    before = _predecessors(graph, source)
+
+    def leading_to(node: str) -> list[Stops]:
+        return [(source,)] if node == source else [(*way, node) for last in before[node] for way in leading_to(last)]
+
+    return leading_to(target) if target in before else []
+
+
+@lru_cache(1)
+def _predecessors(graph: nx.Graph, source: str) -> dict[str, list[str]]:
+    return dict(nx.predecessor(graph, source, cutoff=3))
+
+
+def from_both_ends(graph: nx.Graph, source: str, target: str) -> list[Stops]:
+    """A search of our own on NetworkX's adjacency. It is quicker than any that the library has."""
     near, far = graph.adj[source].keys(), set(graph.adj[target])
     found: list[Stops] = [(source, target)] if target in near else [(source, one, target) for one in near & far]
-    found = found or [(source, one, two, target) for one in near for two in far.intersection(graph.adj[one])]
+    return found or [(source, one, two, target) for one in near for two in far.intersection(graph.adj[one])]
+
+
+def routes(graph: nx.Graph, source: str, target: str, cap: int, search: Search) -> list[Stops]:
+    if source not in graph or target not in graph:
+        return []
 
     def rank(stops: Stops) -> tuple[int, float, Stops]:
         ranks = [graph[one][other]["rank"] for one, other in pairwise(stops)]
@@ -38,7 +58,7 @@ def routes(graph: nx.Graph, source: str, target: str, cap: int) -> list[Stops]:
             weight += part
         return sum(vague for vague, _ in ranks), weight, stops
 
-    return sorted(found, key=rank)[:cap]
+    return sorted(search(graph, source, target), key=rank)[:cap]
 
 
 def centralities(graph: nx.Graph, wanted: Iterable[str]) -> dict[str, Centrality]:
@@ -47,8 +67,8 @@ def centralities(graph: nx.Graph, wanted: Iterable[str]) -> dict[str, Centrality
     return {node: Centrality(ranks[node], closeness[node]) for node in wanted}
 
 
-def scored_routes(graph: nx.Graph, links: Sequence[tuple[str, str]], caps: Caps) -> dict[Stops, float]:
-    found = [stops for source, target in links for stops in routes(graph, source, target, caps.routes)]
+def scored_routes(graph: nx.Graph, links: Sequence[tuple[str, str]], caps: Caps, search: Search) -> dict[Stops, float]:
+    found = [stops for source, target in links for stops in routes(graph, source, target, caps.routes, search)]
     if not found:
         return {}
     subgraph = nx.Graph(step for stops in found for step in pairwise(stops))

@@ -4,6 +4,7 @@ python -m benchmarks.papers_way PAIRS [COUNT]
 
 Both start cold, as processes of their own, with no graph. The baseline caches repeated prompts, uses all
 cores for each, and finds every path before it takes the first five, as the reference code does.
+`--top all` makes ours do that same work.
 """
 
 import json
@@ -47,11 +48,12 @@ def main(path: Path, count: int) -> None:
         sample.write_text("".join(f"{to_json({'text_a': pair.text_a, 'text_b': pair.text_b})}\n" for pair in pairs))
         kg("connect", "A cup.", "A plate.", "--no-graph")  # Downloads and conversion are not timed.
         ours, our_rows = timed(lambda: kg("enrich", sample, "-o", f"{folder}/out.jsonl", "--no-graph", "--json"))
-        print(f"kg enrich: {ours:.1f} s for {count} pairs", flush=True)
+        unpruned, _ = timed(lambda: kg("enrich", sample, "-o", f"{folder}/all.jsonl", "--no-graph", "--top", "all"))
+        print(f"kg enrich: {ours:.1f} s for {count} pairs; with --top all, {unpruned:.1f} s", flush=True)
         command = [sys.executable, "-m", "benchmarks.papers_way", "--baseline", str(sample)]
         theirs, their_rows = timed(lambda: subprocess.check_output(command, text=True))
     first, second = links(our_rows), links(their_rows)
-    print(f"The papers' way: {theirs:.1f} s; ratio {theirs / ours:.1f}")
+    print(f"The papers' way: {theirs:.1f} s; ratio {theirs / ours:.1f}; with --top all, {theirs / unpruned:.1f}")
     print(f"Paths: {len(first)} ours, {len(second)} theirs, {len(first & second)} in both")
 
 

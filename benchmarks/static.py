@@ -50,8 +50,10 @@ def main(path: Path, size: int) -> None:
     ours, capped = timed(lambda: top_three(StaticPaths(engine.connection, avoided=avoided), questions))
     graph = networkx_static.simple_graph(row["fact"] for row in engine.connection.stream(FACTS, {"avoided": avoided}))
     links = [[(link.source.name, link.target.name) for link in question.links()] for question in questions]
-    theirs, _ = timed(lambda: [networkx_static.scored_routes(graph, some, Caps()) for some in links])
-    print(f"{len(sample)} pairs: ours {ours:.1f} s, NetworkX {theirs:.1f} s; ratio {theirs / ours:.1f}", flush=True)
+    print(f"{len(sample)} pairs: ours {ours:.1f} s")
+    for search in (networkx_static.breadth_first, networkx_static.from_both_ends):
+        theirs, _ = timed(lambda s=search: [networkx_static.scored_routes(graph, some, Caps(), s) for some in links])
+        print(f"NetworkX, {search.__name__}: {theirs:.1f} s; ratio {theirs / ours:.1f}", flush=True)
 
     uncapped = top_three(StaticPaths(engine.connection, Caps(NO_CAP, NO_CAP), avoided), questions)
     shared = [sum(path in whole for path in cut) for cut, whole in zip(capped, uncapped, strict=True)]

@@ -11,7 +11,7 @@ from benchmarks import networkx_static
 from kgservice.cypher import query
 from kgservice.errors import GraphError
 from kgservice.graph import connection as connecting
-from kgservice.graph.centrality import centralities
+from kgservice.graph.centrality import Subgraph, centralities
 from kgservice.graph.routes import Caps, RouteFinder
 from kgservice.graph.store import connect
 from kgservice.methods.base import Question
@@ -21,6 +21,7 @@ from kgservice.vocabulary.relations import PhraseType
 from tests.small_world import assertion, write_assertions, write_results
 
 NODES = [f"n{number}" for number in range(60)]
+EDGE = Subgraph([("a", "b")], {"a"})
 CAR = "The car was too old.", "The engine broke down."
 
 
@@ -61,28 +62,40 @@ def test_shortest_paths_equal_networkx(random_facts):
 
 def test_centralities_equal_networkx(random_facts):
     graph = networkx_static.simple_graph(random_facts)
-    found = centralities(connect(), [(head, tail) for head, _, tail, _ in random_facts], set(graph))
+    subgraph = Subgraph([(head, tail) for head, _, tail, _ in random_facts], set(graph))
+    _, found, _ = centralities(connect(), [EDGE, subgraph, Subgraph([], [])])
     for node, expected in networkx_static.centralities(graph, graph).items():
         assert found[node] == pytest.approx(expected, rel=1e-4)
 
 
-def test_the_capped_method_equals_networkx(random_facts):
+def test_a_pair_scores_the_same_alone_and_beside_others(random_facts):
+    concepts = [Concept(name, PhraseType.NP, False, True, (0, 0)) for name in NODES]
+    questions = [Question(concepts[n : n + 3], concepts[n + 20 : n + 23], lambda _: True) for n in range(5)]
+    asked = [[(question, link) for link in question.links()] for question in questions]
+    method = StaticPaths(connect())
+    together = method.paths([entry for some in asked for entry in some])
+    assert any(together)
+    assert together == [paths for some in asked for paths in method.paths(some)]
+
+
+@pytest.mark.parametrize("search", [networkx_static.breadth_first, networkx_static.from_both_ends])
+def test_the_capped_method_equals_networkx(random_facts, search):
     caps, concepts = Caps(routes=2, neighbours=3), [Concept(name, PhraseType.NP, False, True, (0, 0)) for name in NODES]
     question = Question(concepts[0:20:4], concepts[21:60:5], lambda _: True)
     found = StaticPaths(connect(), caps).paths([(question, link) for link in question.links()])
     links = [(link.source.name, link.target.name) for link in question.links()]
-    expected = networkx_static.scored_routes(networkx_static.simple_graph(random_facts), links, caps)
+    expected = networkx_static.scored_routes(networkx_static.simple_graph(random_facts), links, caps, search)
     assert {stops(path): path.score for paths in found for path in paths} == pytest.approx(expected, rel=1e-3)
     assert expected
 
 
 @pytest.mark.usefixtures("empty_graph")
 def test_projections_are_dropped_also_after_an_error(cypher, monkeypatch):
-    assert centralities(connect(), [("a", "b")], {"a"})["a"].closeness == 1
+    assert centralities(connect(), [EDGE])[0]["a"].closeness == 1
     assert not cypher("CALL gds.graph.list()")
     monkeypatch.setattr(connecting, "query", lambda name: query(name).replace("maxIterations", "noSuchSetting"))
     with pytest.raises(GraphError, match="noSuchSetting"):
-        centralities(connect(), [("a", "b")], {"a"})
+        centralities(connect(), [EDGE])
     assert not cypher("CALL gds.graph.list()")
 
 

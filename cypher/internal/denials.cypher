@@ -1,8 +1,7 @@
-// The English facts with these relations, such as NotCapableOf.
-// Takes:   $relations
+// The English facts that deny one of the relations that the models predict.
+// The types are spelt out, because a search by a type in a parameter reads every edge.
 // Returns: head, relation, tail
-CALL db.relationshipTypes() YIELD relationshipType AS relation
-WHERE relation IN $relations
-MATCH (head:Concept {language: 'en'})-[edge:$(relation)]->(tail:Concept {language: 'en'})
-WHERE edge.status <> 'predicted'
-RETURN head.name AS head, relation, tail.name AS tail
+MATCH (head)-[edge:NotAtLocation|NotCapableOf|NotCauses|NotCausesDesire|NotDesires|NotHasA|NotHasPrerequisite
+  |NotHasProperty|NotHasSubevent|NotIsA|NotMotivatedByGoal|NotReceivesAction|NotUsedFor]->(tail)
+WHERE edge.status <> 'predicted' AND head.language = 'en' AND tail.language = 'en'
+RETURN head.name AS head, type(edge) AS relation, tail.name AS tail

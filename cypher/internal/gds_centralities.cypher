@@ -1,4 +1,4 @@
-// Project a graph of numbered nodes, measure it, and drop it. These settings give NetworkX's values.
+// Project a graph of numbered nodes, measure it, and drop it. PageRank sums to the number of nodes.
 // Takes:   $graph (a new name), $ends (two numbers for each edge), $wanted (nodes below this number)
 // Returns: pagerank and closeness, each as [node, value]
 UNWIND range(0, size($ends) - 1, 2) AS edge
@@ -7,7 +7,7 @@ WITH gds.graph.project(
 ) AS projected
 CALL (projected) {
   CALL gds.pageRank.stream(
-    projected.graphName, {maxIterations: 100, scaler: 'L1Norm', concurrency: 1, logProgress: false, sudo: true}
+    projected.graphName, {maxIterations: 100, concurrency: 1, logProgress: false, sudo: true}
   ) YIELD nodeId, score WHERE nodeId < $wanted
   RETURN collect([nodeId, score]) AS pagerank
 }

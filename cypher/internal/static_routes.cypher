@@ -5,9 +5,19 @@
 UNWIND $keys AS ends
 RETURN COLLECT {
   MATCH (source:Concept {uri: ends[0]}), (target:Concept {uri: ends[1]})
-  MATCH path = allShortestPaths((source)-[*..3]-(target))
-  WHERE all(edge IN relationships(path) WHERE edge.status <> 'predicted')
-    AND all(stop IN nodes(path) WHERE stop.language = 'en' AND NOT stop.lemma IN $avoided)
+  WHERE NOT (source.lemma IN $avoided OR target.lemma IN $avoided)
+  // A search with conditions takes seven times as long, so it runs only if all the plain one finds fails them.
+  WITH source, target, COLLECT { MATCH path = allShortestPaths((source)-[*..3]-(target)) RETURN path } AS plain
+  WITH source, target, plain, [
+    path IN plain WHERE all(edge IN relationships(path) WHERE edge.status <> 'predicted')
+      AND all(stop IN nodes(path) WHERE stop.language = 'en' AND NOT stop.lemma IN $avoided)
+  ] AS passed
+  UNWIND CASE WHEN size(passed) > 0 OR size(plain) = 0 THEN passed ELSE COLLECT {
+    MATCH path = allShortestPaths((source)-[*..3]-(target))
+    WHERE all(edge IN relationships(path) WHERE edge.status <> 'predicted')
+      AND all(stop IN nodes(path) WHERE stop.language = 'en' AND NOT stop.lemma IN $avoided)
+    RETURN path
+  } END AS path
   WITH [stop IN nodes(path) | stop.name] AS stops, relationships(path) AS edges
   WITH stops, edges, size([edge IN edges WHERE type(edge) IN $vague]) AS vague,
        reduce(sum = 0.0, edge IN edges | sum + coalesce(edge.weight, 1.0)) AS weight

@@ -8,7 +8,7 @@ from typing import Self
 from kgservice.graph.connection import Connection
 from kgservice.graph.store import store_state
 from kgservice.records import Decision, Edge
-from kgservice.vocabulary.relations import CN13, triple_key
+from kgservice.vocabulary.relations import triple_key
 
 CONCEPTNET = "conceptnet"
 LEMMAS_BESIDE = 5
@@ -29,7 +29,7 @@ class Knowledge:
     @classmethod
     def read(cls, connection: Connection) -> Self:
         state = store_state(connection)
-        denials = connection.read("denials", relations=[f"Not{relation}" for relation in CN13])
+        denials = connection.read("denials")
         return cls(
             connection,
             state.facts,

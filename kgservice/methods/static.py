@@ -3,14 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise
+from functools import partial
+from itertools import chain, pairwise
 
-from kgservice.graph.centrality import Centrality, centralities
+from kgservice.graph.centrality import Centrality, Subgraph, centralities
 from kgservice.graph.connection import Connection
 from kgservice.graph.routes import Caps, Route, RouteFinder
+from kgservice.iteration import batched
 from kgservice.methods.base import Link, Question, Wanted
 from kgservice.records import Edge, Path, rounded
 from kgservice.settings import WORKERS
+
+SUBGRAPHS_PER_PROJECTION = 12  # Closeness slows with the square of a projection's size.
 
 
 class StaticPaths:
@@ -27,13 +31,14 @@ class StaticPaths:
             on_routes[question].update(step for route in routes[_ends(link)] for step in pairwise(route.stops))
         neighbours = self._finder.neighbours(stop for steps in on_routes.values() for step in steps for stop in step)
 
-        def importance(steps: set[tuple[str, str]]) -> dict[str, float]:
+        def subgraph(steps: set[tuple[str, str]]) -> Subgraph:
             stops = {stop for step in steps for stop in step}
-            around = [(stop, other) for stop in stops for other in neighbours[stop]]
-            return combined(centralities(self._connection, [*steps, *around], stops))
+            return Subgraph([*steps, *((stop, other) for stop in stops for other in neighbours[stop])], stops)
 
         with ThreadPoolExecutor(WORKERS) as pool:
-            importances = dict(zip(on_routes, pool.map(importance, on_routes.values()), strict=True))
+            groups = batched(map(subgraph, on_routes.values()), SUBGRAPHS_PER_PROJECTION)
+            measures = chain.from_iterable(pool.map(partial(centralities, self._connection), groups))
+            importances = dict(zip(on_routes, map(combined, measures), strict=True))
         return [list(_paths(question, link, routes[_ends(link)], importances[question])) for question, link in wanted]
 
 
