@@ -22,7 +22,7 @@ def install(extras: str = "") -> None:
         run(BIN / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "uv")
     # A strict install links `loaders` and `cypher` into the package, where mypy finds them.
     run(
-        *(BIN / "uv", "pip", "install", "--python", BIN / "python", "--constraint", "constraints.txt"),
+        *(BIN / "uv", "pip", "install", "--python", BIN / "python", "--compile-bytecode", "-c", "constraints.txt"),
         *("--editable", f".{extras}", "--config-settings-package", "kgservice:editable_mode=strict"),
         *("--reinstall-package", "kgservice", *(["--quiet"] if (BIN / "kg").exists() else [])),
     )

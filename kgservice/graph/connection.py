@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-import neo4j
-from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
-
 from kgservice.cypher import query
 from kgservice.errors import GraphError
 from kgservice.graph.address import Address
+from kgservice.imports import hiding
+
+with hiding("numpy", "pandas", "pyarrow"):
+    import neo4j
+    from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
 
 Outcome = TypeVar("Outcome")
 Row = dict[str, Any]

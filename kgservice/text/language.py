@@ -1,13 +1,10 @@
 """spaCy's English pipeline, and the phrase types that the PoS filter needs."""
 
-import sys
 from collections.abc import Iterable, Sequence
-from importlib import import_module
-from types import ModuleType
 from typing import TYPE_CHECKING
 
-from kgservice import settings
 from kgservice.downloads import conda_files
+from kgservice.imports import hiding
 from kgservice.memo import BatchMemo
 from kgservice.vocabulary.relations import PhraseType
 
@@ -21,23 +18,11 @@ PHRASE_TYPES = {
 }
 
 
-def _import_spacy() -> ModuleType:
-    """spaCy imports PyTorch if it can, which takes a second and serves nothing here.
-
-    Hiding it would break other spaCy pipelines in the same process, so that is done only in our own.
-    """
-    if not settings.own_process or "torch" in sys.modules:
-        return import_module("spacy")
-    sys.modules["torch"] = None  # type: ignore[assignment]
-    try:
-        return import_module("spacy")
-    finally:
-        del sys.modules["torch"]
-
-
 class English:
     def __init__(self) -> None:
-        spacy = _import_spacy()
+        with hiding("torch"):
+            import spacy
+
         # The model is not on PyPI.
         package = conda_files("spacy-model-en_core_web_sm 3.8.*", "en_core_web_sm-3.8")
         [config] = package.glob("site-packages/en_core_web_sm/*/config.cfg")
