@@ -1,5 +1,7 @@
 """Set up `.venv` with nothing but Python, and run a task in it: python tasks.py install|demo|lint|test"""
 
+from __future__ import annotations
+
 import os
 import shutil
 import subprocess
@@ -11,8 +13,8 @@ ROOT = Path(__file__).resolve().parent
 BIN = ROOT / ".venv" / "bin"
 
 
-def run(*command: str | Path) -> None:
-    if status := subprocess.run(command, cwd=ROOT).returncode:
+def run(*command: str | Path, cwd: Path = ROOT) -> None:
+    if status := subprocess.run(command, cwd=cwd).returncode:
         sys.exit(status)
 
 
@@ -20,11 +22,9 @@ def install(extras: str = "") -> None:
     if not (BIN / "uv").exists():
         venv.create(BIN.parent, with_pip=True)
         run(BIN / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "uv")
-    # A strict install links `loaders` and `cypher` into the package, where mypy finds them.
     run(
         *(BIN / "uv", "pip", "install", "--python", BIN / "python", "--compile-bytecode", "-c", "constraints.txt"),
-        *("--editable", f".{extras}", "--config-settings-package", "kgservice:editable_mode=strict"),
-        *("--reinstall-package", "kgservice", *(["--quiet"] if (BIN / "kg").exists() else [])),
+        *("--editable", f".{extras}", *(["--quiet"] if (BIN / "kg").exists() else [])),
     )
 
 
@@ -38,10 +38,12 @@ def lint() -> None:
     install("[dev]")
     run(BIN / "ruff", "check", ".")
     run(BIN / "ruff", "format", "--check", ".")
-    [links] = ROOT.glob("build/__editable__.kgservice-*")
-    sys.exit(
-        subprocess.run([BIN / "mypy", "--config-file", ROOT / "pyproject.toml", "kgservice"], cwd=links).returncode
-    )
+    # mypy must see `loaders` and `cypher` where they are installed: inside the package.
+    tree = ROOT / "build" / "mypy"
+    shutil.rmtree(tree / "kgservice", ignore_errors=True)
+    for folder, place in (("kgservice", ""), ("loaders", "loaders"), ("cypher", "cypher")):
+        shutil.copytree(ROOT / folder, tree / "kgservice" / place, ignore=shutil.ignore_patterns("weights"))
+    run(BIN / "mypy", "--config-file", ROOT / "pyproject.toml", "kgservice", cwd=tree)
 
 
 def test() -> None:
