@@ -26,6 +26,7 @@ LAYOUT = Layout(
     hint="Name the columns so in a header, or put them in this order.",
     headerless=True,
 )
+COLUMN_NAMES = {name for names in (*LAYOUT.required.values(), *LAYOUT.optional.values()) for name in names}
 
 
 def read_triples(source: Source, relations: Iterable[str] = ()) -> Iterator[Fact | Skipped]:
@@ -54,8 +55,8 @@ def read_triples(source: Source, relations: Iterable[str] = ()) -> Iterator[Fact
 def _check_order(rows: list[Row]) -> None:
     """Refuse a file whose header was not recognised, or which has its relations in another column."""
     for place, fields, _, _ in rows:
-        head, relation, tail = (fields.get(name, "").lower() in names for name, names in LAYOUT.required.items())
-        is_header = relation or (head and tail)
+        cells = [fields.get(name, "").lower() for name in LAYOUT.required]
+        is_header = cells[1] in LAYOUT.required["relation"] or sum(cell in COLUMN_NAMES for cell in cells) > 1
         misplaced = fields.get("relation") not in CONCEPTNET_RELATIONS and not CONCEPTNET_RELATIONS.isdisjoint(
             fields.values()
         )
@@ -80,7 +81,7 @@ def check_part(name: str, text: str) -> None:
 
 
 def _weight(text: str) -> float | None:
-    if not text:
+    if text.lower() in {"", "na", "n/a", "nan", "null"}:
         return None
     if re.fullmatch(r"[+-]?[1-9]\d{0,2},\d{3}", text):
         raise ValueError(f"the weight {text} can be read in two ways; write it with a decimal point")

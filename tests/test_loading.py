@@ -84,7 +84,7 @@ def test_a_load_never_replaces_what_is_stored(kg):
 
 
 def test_a_faulty_row_is_named_and_the_others_are_loaded(kg):
-    Path("own.csv").write_text("head,relation,tail,weight\ncat,IsA,,1\ndog,IsA,pet,heavy\nhen,IsA,bird,1\n")
+    Path("own.csv").write_text("head,relation,tail,weight\ncat,IsA,,1\ndog,IsA,pet,heavy\nhen,IsA,bird,NA\n")
     outcome = kg("load", "triples", "own.csv", "--source", "mine", status=3)
     assert "own.csv, line 2: the tail is empty" in outcome.err
     assert "own.csv, line 3" in outcome.err
@@ -122,5 +122,6 @@ def test_a_relation_keeps_its_stored_spelling_and_a_strange_header_is_no_fact(kg
         Path("own.csv").write_text(f"{line}\n")
         kg("load", "triples", "own.csv", "--source", "mine")
     assert kg("edges", "bolt", "--json").triples == [("bolt", "fits into", "nut")]
-    Path("own.csv").write_text("head,link,tail\ncat,likes,milk\n")
-    assert "expected the columns" in kg("load", "triples", "own.csv", "--source", "mine", status=1).err
+    for header in ("head,link,tail", "relation,tail,weight"):
+        Path("own.csv").write_text(f"{header}\ncat,likes,2\n")
+        assert "expected the columns" in kg("load", "triples", "own.csv", "--source", "mine", status=1).err

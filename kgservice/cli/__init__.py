@@ -1,5 +1,6 @@
 """The `kg` command. Commands import what they need when they run, so that `kg --help` is quick."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -37,6 +38,8 @@ def overview(
 
 def main() -> None:
     settings.own_process = True
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app(prog_name="kg")
     except KgError as error:

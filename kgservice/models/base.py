@@ -42,14 +42,16 @@ class BaseModel:
         return next((folder for folder in folders if folder.is_dir()), None)
 
     def _download(self) -> Path:
-        from huggingface_hub import snapshot_download
+        from huggingface_hub import snapshot_download, try_to_load_from_cache
 
-        notice(f"Fetching the base model {self.name}, unless it is in the cache...")
+        cache = settings.cache() / "huggingface"
+        if not try_to_load_from_cache(self.name, WEIGHTS, cache, self.revision):
+            notice(f"Fetching the base model {self.name} (once)...")
         try:
             folder = snapshot_download(
                 self.name,
                 revision=self.revision,
-                cache_dir=settings.cache() / "huggingface",
+                cache_dir=cache,
                 allow_patterns=["config.json", "tokenizer*.json", "vocab.*", "merges.txt", WEIGHTS],
             )
         except Exception as error:  # The hub's client lets its HTTP library's own errors through.
