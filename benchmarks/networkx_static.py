@@ -41,7 +41,7 @@ def _predecessors(graph: nx.Graph, source: str) -> dict[str, list[str]]:
 
 
 def from_both_ends(graph: nx.Graph, source: str, target: str) -> list[Stops]:
-    """A search of our own on NetworkX's adjacency. It is quicker than any that the library has."""
+    """A search of our own on NetworkX's adjacency, as a harder baseline."""
     near, far = graph.adj[source].keys(), set(graph.adj[target])
     found: list[Stops] = [(source, target)] if target in near else [(source, one, target) for one in near & far]
     return found or [(source, one, two, target) for one in near for two in far.intersection(graph.adj[one])]

@@ -67,6 +67,10 @@ class Decision(NamedTuple):
     tail: str
     verdict: Verdict | None  # None takes an earlier one back.
 
+    @property
+    def triple(self) -> Triple:
+        return self.head, self.relation, self.tail
+
 
 @dataclass(frozen=True)
 class Statement:

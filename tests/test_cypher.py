@@ -9,10 +9,11 @@ import py2neo
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from kgservice.cypher import FOLDER, library
+from kgservice.cypher import FOLDER, library, query
 from kgservice.graph.server import PrivateServer
 from kgservice.graph.store import connect
 from kgservice.lookups.drawing import first_query, literal
+from kgservice.vocabulary.relations import CN13
 from tests.small_world import write_results
 
 # For each query of the library: its parameters, and what its first row must hold.
@@ -51,6 +52,10 @@ def test_no_internal_query_is_dead():
     names = [path.stem for path in (FOLDER / "internal").glob("*.cypher")]
     assert names
     assert [name for name in names if f'"{name}"' not in source] == []
+
+
+def test_the_denials_that_are_spelt_out_are_those_of_the_models_relations():
+    assert set(re.findall(r"[:|]Not(\w+)", query("denials"))) == set(CN13)
 
 
 def test_a_query_is_read_only_unless_asked(kg):

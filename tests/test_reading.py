@@ -105,12 +105,13 @@ def test_stray_quotes_in_tab_separated_dialogue_swallow_no_row():
     assert read("pairs.tsv") == rows
 
 
-cells = st.text('ab,;|"\n\\é', max_size=6) | st.text('ab,\t"', max_size=6)
+cells = st.text('ab,;|\t"\n\\é', max_size=6)
 
 
 @given(st.lists(st.lists(cells, min_size=2, max_size=4), max_size=5), st.sampled_from(DELIMITERS))
 def test_splitting_undoes_any_csv_writer(rows, delimiter):
-    assume(not any("\t" in "".join(row) and "\n" in "".join(row) for row in rows))  # That may pass for several rows.
+    # Between tabs, a row that holds both tabs and line breaks may pass for several.
+    assume(delimiter != "\t" or not any({"\t", "\n"} <= set("".join(row)) for row in rows))
     lines = io.StringIO(delimited(rows, delimiter), newline="")
     assert [cells for _, cells in split_rows(lines, delimiter)] == rows
 

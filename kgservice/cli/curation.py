@@ -45,7 +45,7 @@ def _decide(typed: Decision, undo: bool, json: bool) -> None:
     from kgservice.vocabulary.blocklist import Blocklist
 
     decision, before, facts, predictions = Curator(connect(), Blocklist.load()).decide(typed, undo=undo)
-    triple, verdict, edges = " ".join(decision[:3]), decision.verdict, facts + predictions
+    triple, verdict, edges = " ".join(decision.triple), decision.verdict, facts + predictions
     if json:
         display.print_json([{**decision._asdict(), "before": before, "edges": edges}])
     elif verdict:

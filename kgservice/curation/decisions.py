@@ -43,7 +43,7 @@ class Curator:
         def apply(transaction: Transaction) -> Outcome:
             outcome = _apply(decision, transaction)
             if undo and outcome.before != typed.verdict:
-                triple = " ".join(decision[:3])
+                triple = " ".join(decision.triple)
                 raise InputError(f"{triple} is not {typed.verdict}. `kg cypher decisions` lists your decisions.")
             return outcome
 
@@ -55,10 +55,11 @@ class Curator:
         def write(decisions: list[Decision]) -> int:
             outcomes = self._connection.write(lambda transaction: [_apply(one, transaction) for one in decisions])
             for decision, _, facts, predictions in outcomes:
+                triple = " ".join(decision.triple)
                 if decision.verdict == "rejected" and facts:
-                    notice(f"{' '.join(decision[:3])} was also a fact, and is taken out as one too.")
+                    notice(f"{triple} was also a fact, and is taken out as one too.")
                 elif decision.verdict and not (facts or predictions):
-                    notice(f"{' '.join(decision[:3])} is {decision.verdict}, though no stored edge said so.")
+                    notice(f"{triple} is {decision.verdict}, though no stored edge said so.")
             return sum(outcome.before != outcome.decision.verdict for outcome in outcomes)
 
         return stream_load(source, self._agreeing(read_decisions(source)), list, write, size=BATCH_SIZE)
@@ -75,7 +76,7 @@ class Curator:
             except InputError as error:
                 yield Skipped(str(error), place)
                 continue
-            verdict, first = verdicts.setdefault(triple_key(*decision[:3]), (decision.verdict, place))
+            verdict, first = verdicts.setdefault(triple_key(*decision.triple), (decision.verdict, place))
             yield decision if verdict == decision.verdict else Skipped(f"it contradicts {first}, which stands", place)
 
     def _checked(self, typed: Decision) -> Decision:

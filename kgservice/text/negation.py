@@ -45,8 +45,7 @@ def _has_denier(token: Token) -> bool:
             return True
         if child.lower_ == "longer" and any(map(_denies, child.children)):
             return True
-        is_none = child.lower_ in _NOBODY or any(word.lower_ in {"no", "neither"} for word in child.children)
-        if is_none and _is_subject(child):
+        if _is_subject(child) and _is_nobody(child):
             return True
     return False
 
@@ -54,6 +53,10 @@ def _has_denier(token: Token) -> bool:
 def _denies(token: Token) -> bool:
     following = token.doc[token.i + 1 : token.i + 2].text.lower()
     return token.norm_ in _DENIERS and token.dep_ != "intj" and following not in _NOT_A_DENIAL
+
+
+def _is_nobody(token: Token) -> bool:
+    return token.lower_ in _NOBODY or any(word.lower_ in {"no", "neither"} for word in token.children)
 
 
 def _is_subject(token: Token) -> bool:
