@@ -11,7 +11,7 @@ from kgservice.files import file_digest
 from kgservice.loaders.source import Skipped, Source
 from kgservice.loaders.triples import check_part
 from kgservice.records import Edge, Path, Result
-from kgservice.vocabulary.relations import CONCEPTNET_SPELLINGS, relation_key
+from kgservice.vocabulary.relations import spelled
 from kgservice.vocabulary.terms import split_uri, term_uri
 
 RESULT = TypeAdapter(Result)
@@ -56,5 +56,4 @@ def _tidy_edge(edge: Edge) -> Edge:
     (head, head_language), (tail, tail_language) = (split_uri(term_uri(end)) for end in (edge.head, edge.tail))
     if {head_language, tail_language} != {"en"}:
         raise ValueError("predictions join English terms only")
-    relation = CONCEPTNET_SPELLINGS.get(relation_key(edge.relation), edge.relation.removeprefix("/r/") or edge.relation)
-    return replace(edge, head=head, relation=relation, tail=tail)
+    return replace(edge, head=head, relation=spelled(edge.relation), tail=tail)

@@ -9,7 +9,7 @@ from kgservice.errors import InputError
 from kgservice.loaders.source import Skipped, Source
 from kgservice.loaders.tables import Layout, Row, read_table
 from kgservice.records import Fact
-from kgservice.vocabulary.relations import CONCEPTNET_RELATIONS, CONCEPTNET_SPELLINGS, relation_key
+from kgservice.vocabulary.relations import CONCEPTNET_RELATIONS, CONCEPTNET_SPELLINGS, relation_key, spelled
 from kgservice.vocabulary.terms import MAX_TERM_LENGTH, term_uri
 
 MAX_RELATIONS = 10_000  # Neo4j never forgets a relationship type, and has room for 65,535.
@@ -46,7 +46,7 @@ def read_triples(source: Source, relations: Iterable[str] = ()) -> Iterator[Fact
         except ValueError as problem:
             yield Skipped(str(problem), row.place)
             continue
-        relation = spellings.setdefault(relation_key(relation), relation.removeprefix("/r/") or relation)
+        relation = spellings.setdefault(relation_key(relation), spelled(relation))
         if len(spellings) > MAX_RELATIONS:
             raise InputError(f"{row.place}: over {MAX_RELATIONS:,} relation names. Check the order of the columns.")
         yield Fact(term_uri(head), relation, term_uri(tail), weight)

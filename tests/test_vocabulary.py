@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from kgservice.errors import InputError
 from kgservice.vocabulary.blocklist import Blocklist
 from kgservice.vocabulary.relations import triple_key
-from kgservice.vocabulary.terms import concept_uri, normalise, split_uri, term_uri
+from kgservice.vocabulary.terms import concept_uri, differ_in_number_only, normalise, split_uri, term_uri
 
 terms = st.text("abcAB 12.-_/+#'é", min_size=1, max_size=12).filter(lambda text: any(map(str.isalnum, text)))
 
@@ -63,3 +63,8 @@ def test_an_unknown_section_of_the_blocklist_is_an_error(block):
     block("[banned]", "pot")
     with pytest.raises(InputError, match="Use one of: blocked"):
         Blocklist.load()
+
+
+def test_irregular_plurals_differ_in_number_only():
+    assert all(map(differ_in_number_only, ["child", "mice", "oak leaf"], ["children", "mouse", "oak leaves"]))
+    assert not any(map(differ_in_number_only, ["driven", "tired"], ["drive", "tire"]))

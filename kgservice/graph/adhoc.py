@@ -1,19 +1,15 @@
 """Users' own Cypher."""
 
 import json
-import math
 import re
 import secrets
 from collections.abc import Iterator, Mapping
-from typing import Any
-
-from neo4j.graph import Node, Path, Relationship
 
 from kgservice.cypher import library
 from kgservice.errors import InputError
-from kgservice.graph.connection import Connection, Row
+from kgservice.graph.connection import Connection, Row, plain
 from kgservice.graph.store import record_load, store_state
-from kgservice.vocabulary.relations import CONCEPTNET_SPELLINGS, relation_key
+from kgservice.vocabulary.relations import spelled
 from kgservice.vocabulary.terms import normalise
 
 
@@ -28,7 +24,7 @@ def run_cypher(connection: Connection, text: str, typed: Mapping[str, str], *, w
     if write:
         store_state(connection)
     rows = connection.stream(text, parameters, write=write, on_change=lambda: _changed(connection))
-    return ({name: _plain(value) for name, value in row.items()} for row in rows)
+    return ({name: plain(value) for name, value in row.items()} for row in rows)
 
 
 def _meant(name: str, text: str) -> object:
@@ -37,7 +33,7 @@ def _meant(name: str, text: str) -> object:
         case "term" | "source" | "target" | "head" | "tail":
             return normalise(text)
         case "relation":
-            return CONCEPTNET_SPELLINGS.get(relation_key(text), text)
+            return spelled(text)
         case "id" | "run":
             return text
     return _value(text)
@@ -61,24 +57,3 @@ def _changed(connection: Connection) -> None:
     """Nothing tells what a user's query changed, so whatever was derived from the graph is now stale."""
     if connection.read("store_state"):
         connection.write(lambda transaction: record_load(transaction, secrets.token_hex(), None))
-
-
-def _plain(value: Any) -> Any:
-    match value:
-        case float() if not math.isfinite(value):
-            return str(value)
-        case None | str() | int() | float():
-            return value
-        case Node():
-            return _plain(dict(value))
-        case Relationship():
-            head, tail = (node and node.get("name") for node in value.nodes)
-            ends = {"head": head, "relation": value.type, "tail": tail}
-            return {name: part for name, part in ends.items() if part} | _plain(dict(value))
-        case Path():
-            return [_plain(edge) for edge in value.relationships]
-        case list():
-            return [_plain(item) for item in value]
-        case dict():
-            return {key: _plain(item) for key, item in value.items()}
-    return str(value)

@@ -1,5 +1,6 @@
 """A connection to Neo4j that runs the queries of `cypher/`, and speaks in our own errors."""
 
+import math
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -13,6 +14,7 @@ from kgservice.imports import hiding
 with hiding("numpy", "pandas", "pyarrow"):
     import neo4j
     from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError
+    from neo4j.graph import Node, Path, Relationship
 
 Outcome = TypeVar("Outcome")
 Row = dict[str, Any]
@@ -107,3 +109,25 @@ class Connection:
         if self.address.browser:
             return "If you changed its password, put the new one in the file that `kg db status` names."
         return "Check KG_NEO4J_USER and KG_NEO4J_PASSWORD."
+
+
+def plain(value: Any) -> Any:
+    """Return a value of the driver's as one that JSON can hold."""
+    match value:
+        case float() if not math.isfinite(value):
+            return str(value)
+        case None | str() | int() | float():
+            return value
+        case Node():
+            return plain(dict(value))
+        case Relationship():
+            head, tail = (node and node.get("name") for node in value.nodes)
+            ends = {"head": head, "relation": value.type, "tail": tail}
+            return {name: part for name, part in ends.items() if part} | plain(dict(value))
+        case Path():
+            return [plain(edge) for edge in value.relationships]
+        case list():
+            return [plain(item) for item in value]
+        case dict():
+            return {key: plain(item) for key, item in value.items()}
+    return str(value)

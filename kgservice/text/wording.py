@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 import simplemma
 
-from kgservice.vocabulary.relations import PhraseType
-from kgservice.vocabulary.terms import lemma
+from kgservice.vocabulary.relations import PhraseType, relation_words
+from kgservice.vocabulary.terms import is_plural, lemma
 
 # {head} and {tail} stand as things ("a car", "breaking down"); the suffixes ask for other forms.
 TEMPLATES = {
@@ -101,8 +101,7 @@ def sentence(head: str, relation: str, tail: str, types: Mapping[str, PhraseType
             }
         )
     else:
-        words = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", relation.removeprefix("dbpedia/")).lower()
-        text = f"{head} {words} {tail}"
+        text = f"{head} {relation_words(relation)} {tail}"
     return f"{text[0].upper()}{text[1:]}."
 
 
@@ -130,7 +129,7 @@ def _head_noun(term: str) -> str:
 
 def _is_plural(term: str) -> bool:
     noun = _head_noun(term)
-    return noun in _PLURALS or (lemma(noun) != noun and noun.endswith(("s", "men", "ren", "eet", "eeth")))
+    return noun in _PLURALS or is_plural(noun)
 
 
 def _is_gerund(word: str) -> bool:

@@ -98,6 +98,23 @@ def relation_key(name: str) -> str:
 CONCEPTNET_SPELLINGS = {relation_key(relation): relation for relation in CONCEPTNET_RELATIONS}
 
 
+def spelled(name: str) -> str:
+    """Return ConceptNet's spelling of a relation, or else the name without its prefix.
+
+    >>> spelled("used for"), spelled("/r/fits_into")
+    ('UsedFor', 'fits_into')
+    """
+    return CONCEPTNET_SPELLINGS.get(relation_key(name)) or name.removeprefix("/r/") or name
+
+
+def relation_words(relation: str) -> str:
+    """
+    >>> relation_words("HasA"), relation_words("dbpedia/knownFor")
+    ('has a', 'known for')
+    """
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", relation.removeprefix("dbpedia/")).lower()
+
+
 def resolve_relation(name: str, valid: Iterable[str], among: str = "") -> str:
     """Return the valid relation that a user means by this name."""
     by_key = {relation_key(relation): relation for relation in sorted(valid)}

@@ -26,6 +26,7 @@ _WORDS_OF_THEIR_OWN = frozenset(
     | {"spoke", "stole", "thought", "wound"}
 )
 _PLURAL_IN_VES = re.compile(r"(\w*(?:wi|kni|shel|wol)|cal|hal|hoo|lea|loa|scar|thie)ves")
+_IRREGULAR_PLURAL = re.compile(r"\w+(?:men|ren|xen|eet|eeth|eese|ice|ves|ae|[ai])\b")
 _ENDING = re.compile(r"(ies|[sey]+)\b")
 
 
@@ -88,10 +89,22 @@ def lemma(term: str, language: str = "en") -> str:
 def differ_in_number_only(one: str, other: str) -> bool:
     """Of two forms of a lemma. Those that differ more may be different words, as *tired* and *tire* are.
 
-    >>> [differ_in_number_only(*forms) for forms in [("fly", "flies"), ("horses", "horse"), ("tired", "tire")]]
+    >>> [differ_in_number_only(*forms) for forms in [("fly", "flies"), ("mice", "mouse"), ("tired", "tire")]]
     [True, True, False]
     """
-    return one == other or _ENDING.sub("", one) == _ENDING.sub("", other)
+    return one == other or _without_number(one) == _without_number(other)
+
+
+def is_plural(noun: str) -> bool:
+    """
+    >>> [is_plural(noun) for noun in ["horses", "children", "geese", "glass", "price"]]
+    [True, True, True, False, False]
+    """
+    return lemma(noun) != noun and bool(noun.endswith("s") or _IRREGULAR_PLURAL.fullmatch(noun))
+
+
+def _without_number(term: str) -> str:
+    return _ENDING.sub("", _IRREGULAR_PLURAL.sub(lambda word: lemma(word[0]), term))
 
 
 @lru_cache(maxsize=1 << 17)
