@@ -20,6 +20,22 @@ class ExportFormat(StrEnum):
     REVIEW = "review"
 
 
+class DataSetName(StrEnum):
+    IKAT = "ikat"
+    ARC = "arc"
+    EXPLAGRAPHS = "explagraphs"
+    COPA_SSE = "copa-sse"
+
+    @property
+    def label(self) -> str:
+        return "ExplaGraphs" if self is DataSetName.EXPLAGRAPHS else self.upper()
+
+
+class SheetKind(StrEnum):
+    RUBRIC = "rubric"
+    PAPER = "paper"
+
+
 class Fact(NamedTuple):
     """An edge as a source states it. Its ends are concept URIs; an absent sense is ''."""
 
@@ -57,6 +73,11 @@ class Edge:
     @property
     def triple(self) -> Triple:
         return self.head, self.relation, self.tail
+
+    @property
+    def first_relation(self) -> str:
+        """The relation before any replacement."""
+        return next(iter((self.refines or "").split(" ")[1:]), self.relation)
 
 
 class Decision(NamedTuple):

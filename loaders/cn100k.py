@@ -30,23 +30,28 @@ def fetch_cn100k(part: str) -> Path:
 
 
 def read_examples(path: Path) -> list[Triple]:
-    """Read true triples from a CN-100k file, or from any table that `kg load triples` takes."""
+    """Return the true triples of a file."""
+    return [triple for triple in read_labelled(path) if triple.weight > 0]
+
+
+def read_labelled(path: Path) -> list[Triple]:
+    """Read a CN-100k file, or any table that `kg load triples` takes. A false triple weighs 0."""
     source = Source(path)
     if source.suffix in {".txt", ".tsv"}:
         first, *rest = next(source.lines(), "").split("\t")
         if len(rest) == 3 and (first in CONCEPTNET_RELATIONS or first.startswith("Not")):
-            return read_cn100k(path)
+            return _read_cn100k(path)
     triples = []
     for fact in read_triples(source):
         if isinstance(fact, Skipped):
             raise InputError(f"{fact.place}: {fact.reason}.")
         weight = 1.0 if fact.weight is None else fact.weight
         triples.append(Triple(split_uri(fact.head)[0], fact.relation, split_uri(fact.tail)[0], weight))
-    return [triple for triple in triples if triple.weight > 0]
+    return triples
 
 
-def read_cn100k(path: Path) -> list[Triple]:
-    """Return the true triples. The number is a weight in the training file, and elsewhere 1 or 0."""
+def _read_cn100k(path: Path) -> list[Triple]:
+    """The number is a weight in the training file, and elsewhere 1 or 0."""
     triples = []
     source = Source(path)
     for number, line in enumerate(source.lines(), 1):
@@ -54,8 +59,7 @@ def read_cn100k(path: Path) -> list[Triple]:
             continue
         try:
             relation, head, tail, weight = map(str.strip, line.split("\t"))
-            if float(weight) > 0:
-                triples.append(Triple(head.lower(), relation, tail.lower(), float(weight)))
+            triples.append(Triple(head.lower(), relation, tail.lower(), float(weight)))
         except ValueError as error:
             raise InputError(
                 f"{source.place(number)}: expected CN-100k's relation, head, tail and number, between tabs."

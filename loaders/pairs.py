@@ -49,7 +49,7 @@ class PairFile:
     def __iter__(self) -> Iterator[Pair]:
         for source in map(Source, self.files):
             is_ikat = self.path.is_dir() or _first_line(source).startswith(IKAT_HEADER)
-            yield from _read_ikat(source) if is_ikat else self._read_table(source)
+            yield from (pair for pair, _ in ikat_rows(source)) if is_ikat else self._read_table(source)
 
     def _read_table(self, source: Source) -> Iterator[Pair]:
         _, text_a, text_b = self.columns
@@ -69,7 +69,7 @@ def _first_line(source: Source) -> str:
     return next(source.lines(), "") if source.suffix in {".tsv", ".txt"} else ""
 
 
-def _read_ikat(source: Source) -> Iterator[Pair]:
+def ikat_rows(source: Source) -> Iterator[tuple[Pair, list[str]]]:
     """A file lists its sentences as `e1: text`, and then its pairs as `e1-e2` with their annotations."""
     sentences = {}
     for line, cells in split_rows(source.lines(), "\t"):
@@ -79,4 +79,4 @@ def _read_ikat(source: Source) -> Iterator[Pair]:
         elif re.fullmatch(r"e\d+-e\d+", first):
             text_a, text_b = (sentences.get(unit, "") for unit in first.split("-"))
             meta = dict(zip(("adjacent", "argumentative_relation"), notes, strict=False))
-            yield Pair(text_a, text_b, f"{source.path.stem}:{first}", meta, source.place(line))
+            yield Pair(text_a, text_b, f"{source.path.stem}:{first}", meta, source.place(line)), [first, *notes]

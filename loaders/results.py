@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
+from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -17,8 +19,11 @@ from kgservice.vocabulary.terms import split_uri, term_uri
 RESULT = TypeAdapter(Result)
 
 
-def read_results(source: Source) -> Iterator[Result | Skipped]:
-    """Rows that name no run form one, named after the file's content."""
+def read_results(source: Source, *, triples_only: bool = False) -> Iterator[Result | Skipped]:
+    """Rows that name no run form one, named after the file's content.
+
+    With `triples_only`, a path needs no more than its edges' heads, relations and tails.
+    """
 
     @cache
     def own_run() -> dict[str, str]:
@@ -30,7 +35,7 @@ def read_results(source: Source) -> Iterator[Result | Skipped]:
         try:
             row = json.loads(line)
             row |= {"id": str(number if row.get("id") is None else row["id"]), "run": row.get("run") or own_run()}
-            result = RESULT.validate_python(row)
+            result = RESULT.validate_python(_filled_in(row) if triples_only else row)
             yield replace(result, paths=[*map(_tidy_path, result.paths)])
         except ValidationError as error:
             first = error.errors()[0]
@@ -39,6 +44,18 @@ def read_results(source: Source) -> Iterator[Result | Skipped]:
             yield Skipped("not a JSON object; results are read as JSON Lines", source.place(number))
         except ValueError as error:
             yield Skipped(str(error), source.place(number))
+
+
+def _filled_in(row: dict[str, Any]) -> dict[str, Any]:
+    """Whatever is of the wrong type is left for the validation to name."""
+    with suppress(TypeError, LookupError):
+        row["run"] = {"id": "", **row["run"]}
+        for path in row["paths"]:
+            path["edges"] = [{"origin": "", **edge, "score": 0} for edge in path["edges"]]
+            path.setdefault("source", path["edges"][0]["head"])
+            path.setdefault("target", path["edges"][-1]["tail"])
+            path["score"] = 0
+    return row
 
 
 def _tidy_path(path: Path) -> Path:

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 import torch
 
-from kgservice.evaluation.models import score_comet
+from kgservice.evaluation.comet import hits
 from kgservice.evaluation.random_class import random_pairs
 from kgservice.evaluation.repeats import without_repeats
 from kgservice.loaders.cn100k import Triple
@@ -76,7 +76,7 @@ def test_hits_count_the_very_tail_of_the_mixture():
 
     comet = Comet((always(("pet", 0.6), ("animal", 0.4)), 0.5), (always(("cats", 0.7), ("animal", 0.3)), 0.5))
     triples = [Triple("cat", "IsA", tail) for tail in ("animal", "pet", "pets", "cats")]
-    assert score_comet(comet, triples) == {"hits_at_1": 25, "hits_at_10": 50}
+    assert hits(comet, triples) == {"hits_at_1": 25, "hits_at_10": 50}
 
 
 def test_near_repeats_are_left_out():

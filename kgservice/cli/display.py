@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from rich import box
 from rich.console import Console
@@ -10,6 +11,9 @@ from rich.text import Text
 
 from kgservice.records import Path, Result, Statement, to_json
 from kgservice.vocabulary.terms import lemma
+
+if TYPE_CHECKING:
+    from kgservice.evaluation import report
 
 PIPE_WIDTH = 400  # So that a row stays on one line for grep.
 
@@ -43,6 +47,15 @@ def print_table(rows: Sequence[Mapping[str, object]], title: str | None = None) 
     if title:
         print_line(title, "bold")
     console.print(table)
+
+
+def print_tables(tables: Iterable["report.Table"], *, details: bool) -> None:
+    for table in tables:
+        if table.rows and (details or not table.detail):
+            print_table(table.texts(), table.title)
+            if table.note.strip():
+                console.print(plain(table.note.strip(), "dim"))
+            console.print()
 
 
 def print_statements(statements: Sequence[Statement]) -> None:

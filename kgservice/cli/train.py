@@ -3,12 +3,17 @@
 from dataclasses import replace
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from kgservice.cli.options import Device, DeviceOption, Json
 from kgservice.errors import InputError
+
+if TYPE_CHECKING:
+    from kgservice.evaluation.report import Row
+    from kgservice.evaluation.split import Split
+    from kgservice.models.bundle import Bundle
 
 app = typer.Typer()
 
@@ -16,6 +21,7 @@ app = typer.Typer()
 class Kind(StrEnum):
     COREC = "corec"
     COMET = "comet"
+    JUDGE = "judge"
 
 
 @app.command()
@@ -40,25 +46,24 @@ def train(
     device: DeviceOption = Device.AUTO,
     json: Json = False,
 ) -> None:
-    """Train COREC-LM or COMET, and print the paper's scores. The defaults give the shipped weights.
+    """Train COREC-LM, COMET or COMET's judge, and print the paper's scores. The defaults give the shipped weights.
 
     The same command again goes on from the last checkpoint. Example: kg train corec
     """
     from kgservice.cli import display
+    from kgservice.evaluation.split import Split
     from kgservice.loaders.cn100k import fetch_cn100k, read_examples
     from kgservice.models.base import BaseModel
     from kgservice.models.bundle import CARD, own_folder
     from kgservice.progress import notice
-    from kgservice.vocabulary.relations import CN13
 
     folder = (output or own_folder(model)).absolute()
     if folder.exists() and any(folder.iterdir()) and not (overwrite and (folder / CARD).exists()):
         raise InputError(f"{folder} is not empty. Choose another -o; --overwrite replaces a model, and nothing else.")
     test = test or (None if train else fetch_cn100k("test"))
-    examples = read_examples(train or fetch_cn100k("train100k"))
-    held_out = [triple for triple in read_examples(test) if triple.relation in CN13] if test else []
-    if test and not held_out:
-        raise InputError(f"{test} has no triple to score on. The models learn these relations: {', '.join(CN13)}.")
+    train = train or fetch_cn100k("train100k")
+    split = Split.read(test, train) if test else None
+    examples = split.training if split else read_examples(train)
 
     from kgservice.training import train as training
 
@@ -71,5 +76,21 @@ def train(
     bundle = training.train(model, examples, replace(recipe, schedule=schedule), folder, device)
     in_use = " It is used from now on; remove that folder to go back." if folder == own_folder(model) else ""
     notice(f"Wrote {model} {bundle.version} to {folder}.{in_use}")
-    if held_out:
-        (display.print_json if json else display.print_table)(training.score(model, bundle, held_out, examples, device))
+    if split:
+        (display.print_json if json else display.print_table)(_scores(model, bundle, split, device))
+
+
+def _scores(kind: Kind, bundle: "Bundle", split: "Split", device: str) -> list["Row"]:
+    """Score the model as it will be used: rounded, converted and in int8."""
+    from kgservice.evaluation.comet import comet_rows, judge_rows
+    from kgservice.evaluation.corec import corec_rows
+    from kgservice.models.corec import Corec
+    from kgservice.models.judge import Judge
+
+    match kind:
+        case Kind.COREC:
+            return corec_rows(Corec(bundle, device), split, seed=0)
+        case Kind.COMET:
+            return comet_rows(bundle, split, device)
+        case Kind.JUDGE:
+            return judge_rows(Judge.load(bundle), split)

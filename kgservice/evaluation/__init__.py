@@ -1,1 +1,1 @@
-"""The measures of the CO-NNECT paper."""
+"""The measures of the CO-NNECT paper, and their controls. Each gives tables, and knows nothing of their display."""

@@ -77,3 +77,8 @@ DISTILGPT2 = BaseModel(
     "2290a62682d06624634c1f46a6ad5be0f47f38aa",
     "e1ff18884359fe8beb795a5f414feb85a6ce3d929ad019c0d958c039d2b94a1b",
 )
+ROBERTA_LARGE = BaseModel(
+    "FacebookAI/roberta-large",
+    "722cf37b1afa9454edce342e7895e588b6ff1d59",
+    "047c85f0b96269cd62e6f732644f067004eebd95af5b5d35965ae2528f13bf38",
+)

@@ -37,10 +37,13 @@ class Bundle:
     options: dict[str, Any]  # What the network needs besides its weights.
 
     @classmethod
-    def find(cls, kind: str) -> Self:
-        """Return the user's own model of this kind, or else the shipped one."""
-        own = own_folder(kind)
-        return cls.read(own if own.exists() else SHIPPED / kind)
+    def find(cls, kind: str, folder: Path | None = None) -> Self:
+        """Return the model in a folder, or else the user's own of this kind, or else the shipped one."""
+        own, shipped = own_folder(kind), cls.read(SHIPPED / kind)
+        found = cls.read(folder or own) if folder or own.exists() else shipped
+        if found.options.keys() != shipped.options.keys():
+            raise SetupError(f"{found.folder} holds no {kind} model. `kg train {kind}` makes one.")
+        return found
 
     @classmethod
     def read(cls, folder: Path) -> Self:

@@ -3,29 +3,22 @@
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeVar
 
 import numpy as np
 import torch
-import transformers
 from ctranslate2.converters.transformers import GPT2Loader, TransformersConverter
 from torch import nn
 from transformers import AutoTokenizer, GPT2LMHeadModel
 
 from kgservice.models.bundle import Bundle
 from kgservice.models.generator import END, relation_token
-from kgservice.models.networks import RelationClassifier, TailGenerator
+from kgservice.models.networks import RelationClassifier, TailGenerator, with_differences
 from kgservice.models.retriever import PREFIX
 from kgservice.vocabulary.relations import CN13, DIRECTIONS
 
-Network = TypeVar("Network", bound=nn.Module)
-
-transformers.logging.set_verbosity_error()
-transformers.logging.disable_progress_bar()
-
 
 def merged_classifier(bundle: Bundle) -> RelationClassifier:
-    network = _add(RelationClassifier(bundle.base.folder), bundle.read_arrays())
+    network = with_differences(RelationClassifier(bundle.base.folder), bundle.read_arrays())
     network.head.bias.data[: len(CN13)] += bundle.options["relation_bias"]
     return network
 
@@ -36,7 +29,7 @@ def merged_generator(bundle: Bundle) -> tuple[GPT2LMHeadModel, list[str]]:
     base, arrays = bundle.base.folder, bundle.read_arrays()
     arrays = {name: array for name, array in arrays.items() if not name.startswith(PREFIX)}
     writable = arrays.pop("writable").tolist()
-    network = _add(TailGenerator(base, writable), arrays)
+    network = with_differences(TailGenerator(base, writable), arrays)
     decoder = network.decoder
     order = [*writable, *sorted(set(range(decoder.wte.num_embeddings)) - set(writable))]
     relations = network.relations + bundle.options["attestation"] * network.attestation
@@ -62,13 +55,6 @@ def _output_layer(network: TailGenerator) -> nn.Linear:
     layer.weight.copy_((network.output_weight - network.output_weight.mean(0)) * norm.weight)
     norm.reset_parameters()
     return layer
-
-
-@torch.no_grad()
-def _add(network: Network, differences: dict[str, np.ndarray]) -> Network:
-    for name, difference in differences.items():
-        network.get_parameter(name).add_(torch.from_numpy(difference))
-    return network.eval()
 
 
 def convert_encoder(source: Path, folder: Path) -> None:

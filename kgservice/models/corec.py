@@ -16,6 +16,8 @@ Ends = tuple[str, str]
 
 
 class Corec:
+    labels: Sequence[str] = LABELS
+
     def __init__(self, bundle: Bundle, device: str = "auto") -> None:
         def convert(folder: Path) -> None:
             from kgservice.models.conversion import convert_classifier

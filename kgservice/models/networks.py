@@ -1,13 +1,42 @@
-"""The two networks in PyTorch, for training and for conversion. Inference does not import this."""
+"""The networks in PyTorch, for training and for conversion. Inference does not import this."""
 
 from pathlib import Path
+from typing import TypeVar
 
+import numpy as np
 import torch
+import transformers
 from torch import Tensor, nn
 from transformers import AutoConfig, AutoModel, GPT2Model
 
 from kgservice.errors import InputError
 from kgservice.vocabulary.relations import CN13, DIRECTIONS
+
+Network = TypeVar("Network", bound=nn.Module)
+
+transformers.logging.set_verbosity_error()
+transformers.logging.disable_progress_bar()
+
+
+def torch_device(device: str) -> str:
+    if device == "cuda" and not torch.cuda.is_available():
+        raise InputError("PyTorch finds no CUDA device. Use --device cpu.")
+    return "cuda" if device != "cpu" and torch.cuda.is_available() else "cpu"
+
+
+def has_bfloat16(device: str) -> bool:
+    """Four times as fast where the processor has it, and far slower where it is emulated."""
+    if device == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return bool(torch.cpu._is_avx512_bf16_supported())
+
+
+@torch.no_grad()
+def with_differences(network: Network, differences: dict[str, np.ndarray]) -> Network:
+    """Add what training changed to a network as it starts."""
+    for name, difference in differences.items():
+        network.get_parameter(name).add_(torch.from_numpy(difference))
+    return network.eval()
 
 
 class RelationClassifier(nn.Module):

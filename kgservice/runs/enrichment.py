@@ -46,10 +46,9 @@ class Summary:
         self.unusable += sum(bool(result.error) for result in results)
         self.paths += sum(len(result.paths) for result in results)
         for edge in (edge for result in results for path in result.paths for edge in path.edges):
-            first_relation = edge.refines.split(" ")[1] if edge.refines else edge.relation
-            if first_relation in VAGUE:
-                self.vague[first_relation] += 1
-                self.replaced[first_relation] += bool(edge.refines)
+            if edge.first_relation in VAGUE:
+                self.vague[edge.first_relation] += 1
+                self.replaced[edge.first_relation] += bool(edge.refines)
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from kgservice.files import replacing
+from kgservice.models.networks import has_bfloat16
 from kgservice.progress import progress
 
 Batch = TypeVar("Batch")
@@ -54,7 +55,7 @@ def fit(task: Task[Batch], schedule: Schedule, checkpoint: Path, device: str) ->
                 share = (epoch + (step + 0.5) / len(batches)) / schedule.epochs
                 for group in optimizer.param_groups:
                     group["lr"] = group["peak"] * min(share / WARM_UP, (1 - share) / (1 - WARM_UP))
-                with torch.autocast(device, torch.bfloat16, enabled=_has_bfloat16(device)):
+                with torch.autocast(device, torch.bfloat16, enabled=has_bfloat16(device)):
                     loss = task.loss(batches[step])
                 loss.backward()
                 nn.utils.clip_grad_norm_(network.parameters(), 1.0, foreach=True)
@@ -76,13 +77,6 @@ def _optimizer(network: nn.Module, rate: float) -> torch.optim.Optimizer:
             (pretrained if name.startswith(("encoder.", "decoder.")) else new).append(parameter)
     groups = [{"params": pretrained, "peak": rate}, {"params": new, "peak": NEW_LAYER_RATE}]
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
-
-
-def _has_bfloat16(device: str) -> bool:
-    """Four times as fast where the processor has it, and far slower where it is emulated."""
-    if device == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    return bool(torch.cpu._is_avx512_bf16_supported())
 
 
 def _save(path: Path, network: nn.Module, optimizer: torch.optim.Optimizer, reached: tuple[int, int]) -> None:

@@ -1,4 +1,4 @@
-"""`kg train`: from triples to a bundle, scored as it will be used: rounded, converted and in int8."""
+"""`kg train`: from triples to a bundle."""
 
 import shutil
 from collections.abc import Sequence
@@ -7,24 +7,20 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import torch
 
 from kgservice import settings
 from kgservice.errors import InputError
-from kgservice.evaluation.models import score_comet, score_corec
-from kgservice.evaluation.repeats import without_repeats
 from kgservice.files import digest, file_digest
 from kgservice.loaders.cn100k import Triple
 from kgservice.models.base import DISTILGPT2, MINILM, WEIGHTS, BaseModel
 from kgservice.models.bundle import Bundle
-from kgservice.models.comet import Comet
-from kgservice.models.corec import Corec
-from kgservice.models.generator import Generator
 from kgservice.models.minilm import MiniLM
+from kgservice.models.networks import torch_device
 from kgservice.models.retriever import PREFIX
 from kgservice.progress import notice
 from kgservice.training.comet import CometTask
 from kgservice.training.corec import CorecTask
+from kgservice.training.judge import JudgeTask
 from kgservice.training.loop import Schedule, Task, fit
 from kgservice.training.retriever import RetrieverTask
 from kgservice.vocabulary.blocklist import Blocklist
@@ -44,17 +40,22 @@ class Recipe:
 RECIPES = {
     "corec": Recipe(MINILM, Schedule(epochs=6, rate=1.5e-4), {"relation_bias": 0.4}),
     "comet": Recipe(DISTILGPT2, Schedule(epochs=3, rate=2e-4), {"attestation": 1.5, "retriever_share": 0.35}),
+    "judge": Recipe(MINILM, Schedule(epochs=6, rate=3e-2), {}),
 }
 
 
 def train(kind: str, triples: Sequence[Triple], recipe: Recipe, folder: Path, device: str) -> Bundle:
     """Train into a folder, replacing it. The same call again goes on from the last checkpoint."""
-    kept, device = _usable(triples), _torch_device(device)
+    kept, device = _usable(kind, triples), torch_device(device)
     base = BaseModel(recipe.base.name, recipe.base.revision, file_digest(recipe.base.folder / WEIGHTS))
     checkpoint = settings.home() / "checkpoints" / f"{kind}-{digest([*map(tuple, kept)], base, recipe.schedule)}.pt"
     second_checkpoint = checkpoint.with_suffix(".retriever.pt")
     if kind == "corec":
         arrays = _differences(CorecTask(recipe.base.folder, kept), recipe.schedule, checkpoint, device)
+    elif kind == "judge":
+        judge = JudgeTask(recipe.base.folder, kept)
+        arrays = _differences(judge, recipe.schedule, checkpoint, device)
+        arrays["relations"] = np.array(judge.network.relations)
     else:
         generator = CometTask(recipe.base.folder, kept)
         arrays = _differences(generator, recipe.schedule, checkpoint, device)
@@ -76,34 +77,9 @@ def train(kind: str, triples: Sequence[Triple], recipe: Recipe, folder: Path, de
     return Bundle.read(folder)
 
 
-def score(
-    kind: str, bundle: Bundle, test: Sequence[Triple], training: Sequence[Triple], device: str
-) -> list[dict[str, Any]]:
-    """Return the paper's scores on CN-13 triples, one row for each setting."""
-    parts = {"all": test, "without near-repeats": without_repeats(test, training)}
-    tested = [({"test": name, "triples": len(triples)}, triples) for name, triples in parts.items() if triples]
-    if kind == "comet":
-        models = {
-            "generator and retriever": Comet.load(bundle, MiniLM(device), device),
-            "generator alone": Comet((Generator(bundle, device), 1.0)),
-        }
-        return [
-            {**part, "model": name, **score_comet(model, triples)}
-            for part, triples in tested
-            for name, model in models.items()
-        ]
-    corec = Corec(bundle, device)
-    return [
-        {**part, "set": name, "threshold": threshold, **score_corec(corec, triples, threshold=threshold, random=random)}
-        for part, triples in tested
-        for name, random in (("CN-13", False), ("CN-13 + RANDOM", True))
-        for threshold in (0.5, 0.9)
-    ]
-
-
-def _usable(triples: Sequence[Triple]) -> list[Triple]:
+def _usable(kind: str, triples: Sequence[Triple]) -> list[Triple]:
     blocklist = Blocklist.load()
-    known = [triple for triple in triples if triple.relation in CN13]
+    known = [triple for triple in triples if triple.relation in CN13 or kind == "judge"]
     kept = [triple for triple in known if not blocklist.blocks_edge(triple.head, triple.tail)]
     if not kept:
         raise InputError(f"No triple to train on. The models learn these relations: {', '.join(CN13)}.")
@@ -119,9 +95,3 @@ def _differences(task: Task[Any], schedule: Schedule, checkpoint: Path, device: 
     start = {name: value.detach().clone() for name, value in task.network.named_parameters() if value.requires_grad}
     fit(task, schedule, checkpoint, device)
     return {name: (task.network.get_parameter(name).detach() - value).numpy() for name, value in start.items()}
-
-
-def _torch_device(device: str) -> str:
-    if device == "cuda" and not torch.cuda.is_available():
-        raise InputError("PyTorch finds no CUDA device. Use --device cpu.")
-    return "cuda" if device != "cpu" and torch.cuda.is_available() else "cpu"

@@ -1,0 +1,173 @@
+"""Filled sheets: each method's shares, and how far the markers agree."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from pathlib import Path
+from statistics import fmean
+
+from sklearn.metrics import accuracy_score, cohen_kappa_score
+
+from kgservice.errors import InputError
+from kgservice.evaluation import published
+from kgservice.evaluation.questions import MARK, QUESTIONS, RELEVANCE, Key, Question
+from kgservice.evaluation.report import Report, Row, Table, percent
+from kgservice.evaluation.uncertainty import Sample, against_first, estimate
+from kgservice.loaders.source import Source
+from kgservice.loaders.tables import Layout, read_table
+from kgservice.progress import notice
+from kgservice.records import DataSetName, SheetKind
+
+USEFUL, FALSE = 2, 0
+
+Marks = dict[tuple[str, str], int]  # One marker's, by the id of a row and the name of a question.
+
+
+def marks_report(sheets: Sequence[Path], key_file: Path, beside: DataSetName | None, seed: int) -> Report:
+    key = Key.read(key_file)
+    marked = {path: read_marks(path, key) for path in sheets}
+    tally = Tally(key, list(marked.values()))
+    tables = _rubric_tables(tally, seed) if key.kind is SheetKind.RUBRIC else [_paper_table(tally, beside, seed)]
+    note = f"The paper's markers agreed at {published.KAPPA}." if key.kind is SheetKind.PAPER else ""
+    tables.append(Table("agreement", "Agreement, and Cohen's kappa", [*_agreement(marked, key)], note))
+    return Report("Marked paths", tables, [*marked, key_file], seed)
+
+
+def read_marks(path: Path, key: Key) -> Marks:
+    questions = QUESTIONS[key.kind]
+    layout = Layout(
+        required={"id": ["id"], **{question.name: [question.name, question.column] for question in questions}},
+        hint="Keep the header that `kg evaluate sheet` wrote.",
+    )
+    marks: Marks = {}
+    for place, fields, _, problem in read_table(Source(path), layout):
+        if problem:
+            raise InputError(f"{place}: {problem}.")
+        name = fields["id"].lower()
+        if name not in key.entries:
+            raise InputError(f"{place}: the key has no row {fields['id']!r}. Name this sheet's own key with --key.")
+        for question in questions:
+            if question.name in key.entries[name].asked and fields[question.name]:
+                mark = _answer(fields[question.name], question, place)
+                if marks.setdefault((name, question.name), mark) != mark:
+                    raise InputError(f"{place}: row {name} has two marks. Give each marker a copy of the sheet.")
+    if not marks:
+        raise InputError(f"{path} has no mark. Fill in its last column{'s' * (len(questions) > 1)}.")
+    if empty := sum(len(entry.asked) for entry in key.entries.values()) - len(marks):
+        notice(f"{path.name} leaves {empty:,} of {empty + len(marks):,} cells unmarked.")
+    return marks
+
+
+def _answer(cell: str, question: Question, place: str) -> int:
+    """Spreadsheets write 2 as 2.0 or '2, and some keyboards have a minus sign of their own."""
+    word = re.sub(r"^'|[.,]0+$", "", cell.lower().replace("\N{MINUS SIGN}", "-"))
+    if word not in question.answers:
+        raise InputError(f"{place}: {cell!r} is no answer to {question.column}.")
+    return question.answers[word]
+
+
+class Tally:
+    """Where several have marked a cell, each counts for an equal part of it."""
+
+    def __init__(self, key: Key, markers: Sequence[Marks]) -> None:
+        self.key = key
+        self._marks: dict[tuple[str, str], list[int]] = defaultdict(list)
+        for marks in markers:
+            for cell, mark in marks.items():
+                self._marks[cell].append(mark)
+        self._rows: dict[tuple[str, int], list[str]] = defaultdict(list)
+        for name, entry in key.entries.items():
+            for system in entry.systems:
+                self._rows[system, entry.item].append(name)
+
+    def share(self, system: str, question: str, mark: int) -> Sample[int]:
+        """The percentage of a system's marked rows that have this mark."""
+        items = sorted({*self.drawn, *(entry.item for entry in self.key.entries.values())})
+        parts = {item: self._parts(system, item, question, mark) for item in items}
+        return {item: (100 * sum(some), len(some)) for item, some in parts.items()}
+
+    def explained(self, system: str) -> Sample[int]:
+        """The percentage of pairs with a useful edge. It needs all of a pair's rows to be marked."""
+        unfinished = {entry.item for name, entry in self.key.entries.items() if (name, MARK.name) not in self._marks}
+        # Pairs with no rows at all would else outweigh the others in a sheet that is half done.
+        finished = 1 - len(unfinished) / len(with_rows := {entry.item for entry in self.key.entries.values()})
+        weights = {item: 1 if item in with_rows else finished for item in self.drawn if item not in unfinished}
+        return {
+            item: (100 * max(self._parts(system, item, MARK.name, USEFUL), default=0), weight)
+            for item, weight in weights.items()
+        }
+
+    def rows(self, system: str) -> list[int]:
+        """How many rows a system has for each drawn pair."""
+        return [len(self._rows[system, item]) for item in self.drawn]
+
+    @property
+    def drawn(self) -> range:
+        return range(1, self.key.items + 1)
+
+    def _parts(self, system: str, item: int, question: str, mark: int) -> list[float]:
+        given = (self._marks.get((name, question)) for name in self._rows[system, item])
+        return [marks.count(mark) / len(marks) for marks in given if marks]
+
+
+def _rubric_tables(tally: Tally, seed: int) -> list[Table]:
+    systems = tally.key.methods
+    samples = {
+        "useful": {system: tally.share(system, MARK.name, USEFUL) for system in systems},
+        "false": {system: tally.share(system, MARK.name, FALSE) for system in systems},
+        "explained": {system: tally.explained(system) for system in systems},
+    }
+    rows: list[Row] = [
+        {
+            "method": system,
+            "pairs": tally.key.items,
+            "edges_per_pair": round(fmean(tally.rows(system)), 2),
+            **{measure: estimate(by_system[system], seed) for measure, by_system in samples.items()},
+        }
+        for system in systems
+    ]
+    tests = [{"measure": name, **row} for name, by_system in samples.items() for row in against_first(by_system, seed)]
+    note = "Useful and false are percentages of edges. A pair is explained if it has a useful edge."
+    return [
+        Table("rubric", "The first three edges of each pair", rows, note, plotted=tuple(samples)),
+        Table("rubric_tests", "Paired tests", tests),
+    ]
+
+
+def _paper_table(tally: Tally, beside: DataSetName | None, seed: int) -> Table:
+    measures = {f"relevance {mark:+}".replace("+0", "0"): (RELEVANCE.name, mark) for mark in range(2, -3, -1)}
+    measures |= {question.name: (question.name, 1) for question in QUESTIONS[SheetKind.PAPER][1:]}
+    systems = tally.key.methods
+    samples: dict[tuple[str, str], Sample[int]] = {
+        ("linked", system): {item: (100 * count, 1) for item, count in enumerate(tally.rows(system))}
+        for system in systems
+    }
+    samples |= {(name, system): tally.share(system, *asked) for name, asked in measures.items() for system in systems}
+    rows: list[Row] = [
+        {
+            "measure": measure,
+            "method": system,
+            "of": count,
+            "percent": estimate(sample, seed),
+            "paper": published.MARKS.get(beside or "", {}).get(measure, {}).get(systems[system]),
+        }
+        for (measure, system), sample in samples.items()
+        if (count := round(sum(whole for _, whole in sample.values())))
+    ]
+    return Table("questions", "The paper's four questions (table 2)", rows, plotted=("percent", "paper"))
+
+
+def _agreement(marked: dict[Path, Marks], key: Key) -> Iterator[Row]:
+    for (one, first), (other, second) in combinations(marked.items(), 2):
+        for question in QUESTIONS[key.kind]:
+            if cells := [cell for cell in first if cell in second and cell[1] == question.name]:
+                ones, others = [first[cell] for cell in cells], [second[cell] for cell in cells]
+                yield {
+                    "sheets": f"{one.name}, {other.name}",
+                    "question": question.name,
+                    "rows": len(cells),
+                    "agreed": percent(accuracy_score(ones, others)),
+                    # It is undefined where both gave one mark throughout.
+                    "kappa": round(cohen_kappa_score(ones, others), 4) if len({*ones, *others}) > 1 else None,
+                }
