@@ -2,17 +2,20 @@
 
 import gzip
 import hashlib
+import io
 import threading
+import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 
 from kgservice.downloads import download
 from kgservice.errors import SetupError
 from kgservice.files import built_once
-from kgservice.loaders import conceptnet, numberbatch
-from tests import small_world
+from kgservice.loaders import conceptnet, datasets, numberbatch
+from tests import small_sets, small_world
 
 
 @pytest.fixture
@@ -85,3 +88,15 @@ def test_loads_without_a_file_download_it(server, kg, tmp_path, monkeypatch):
     monkeypatch.setattr(numberbatch, "URL", server.url)
     assert kg("load", "numberbatch", "--json").rows[0]["added"] == 2
     assert server.requests == ["/assertions.csv.gz", "/numberbatch-en-19.08.txt.gz"]
+
+
+def test_ikat_is_fetched_once_and_unpacked(server, kg, monkeypatch):
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as packed:
+        for file in Path(small_sets.write_ikat()).iterdir():
+            packed.write(file, f"IKAT-EN-master/corpus/{file.name}")
+    server.content = archive.getvalue()
+    monkeypatch.setenv("KG_CACHE", "cache")
+    monkeypatch.setitem(datasets.URLS, "ikat", f"{server.url}/master.zip")
+    assert [len(kg("evaluate", "pairs", "--download", "ikat").rows) for _ in range(2)] == [3, 3]
+    assert server.requests == ["/master.zip"]

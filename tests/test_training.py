@@ -11,6 +11,7 @@ from kgservice.loaders.cn100k import Triple
 from kgservice.models.bundle import Bundle
 from kgservice.models.comet import Comet
 from kgservice.models.generator import Guess
+from kgservice.models.judge import Judge
 from kgservice.training import loop
 
 TRIPLES = [
@@ -90,3 +91,11 @@ def test_random_pairs_are_never_true_ones():
     drawn = random_pairs(triples, 20, Random(0), related=true)
     assert len(set(drawn) - true) == 20
     assert sum(pair[::-1] in true for pair in drawn) == 10
+
+
+def test_the_judge_learns_ones_own_triples(kg, triples):
+    [scores] = kg("train", "judge", *triples, "--epochs", 60, "-o", "model", "--json").rows
+    assert scores["true_accepted"] == 100
+    swapped = [triple._replace(head=other.head) for triple, other in zip(TRIPLES, TRIPLES[::-1], strict=True)]
+    assert not any(Judge.load(Bundle.read(Path("model"))).accepts(swapped))
+    assert "holds no corec model" in kg("evaluate", "corec", "--test", "own.txt", "--model", "model", status=1).err

@@ -65,6 +65,7 @@ def train(
     split = Split.read(test, train) if test else None
     examples = split.training if split else read_examples(train)
 
+    from kgservice.models.networks import torch_device
     from kgservice.training import train as training
 
     recipe = training.RECIPES[model]
@@ -73,7 +74,9 @@ def train(
     )
     if base:
         recipe = replace(recipe, base=BaseModel(str(Path(base).resolve()) if Path(base).is_dir() else base))
-    bundle = training.train(model, examples, replace(recipe, schedule=schedule), folder, device)
+    bundle = training.Training(model, replace(recipe, schedule=schedule), folder, torch_device(device)).on_triples(
+        examples
+    )
     in_use = " It is used from now on; remove that folder to go back." if folder == own_folder(model) else ""
     notice(f"Wrote {model} {bundle.version} to {folder}.{in_use}")
     if split:

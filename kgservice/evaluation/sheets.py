@@ -75,12 +75,13 @@ def _edge_lines(answers: Answers) -> list[Line]:
 
 
 def _path_items(shuffled: Sequence[Answers], pairs: int, random: Random) -> Iterator[list[Line]]:
-    """For each pair, two concepts that several methods link. Further pairs serve only the fourth question."""
+    """For each pair, two concepts that the most methods link. Further pairs serve only the fourth question."""
     detours: Counter[str] = Counter()
     for number, answers in enumerate(shuffled):
         choices = _choices(answers)
         if number < pairs:
-            options, asked = [choice for choice in choices if len(choice[1]) > 1] or choices, list(OF_EVERY_PATH)
+            most = max((len(paths) for _, paths in choices), default=0)
+            options, asked = [choice for choice in choices if len(choice[1]) == most], list(OF_EVERY_PATH)
         else:
             options, asked = [c for c in choices if any(detours[system] < DETOURS for system in _detours(c[1]))], []
         if options:

@@ -82,3 +82,8 @@ ROBERTA_LARGE = BaseModel(
     "722cf37b1afa9454edce342e7895e588b6ff1d59",
     "047c85f0b96269cd62e6f732644f067004eebd95af5b5d35965ae2528f13bf38",
 )
+FLAN_T5 = BaseModel(
+    "google/flan-t5-large",
+    "0613663d0d48ea86ba8cb3d7a44f0f65dc596a2a",
+    "a9dd06ce490f139af36e9eb77dd3758b4fd07a08a73d5a1abe5ff2591e2d388e",
+)

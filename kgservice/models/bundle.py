@@ -23,6 +23,7 @@ SHIPPED = Path(__file__).parent / "weights"
 # A matrix's difference is rounded to half its row's standard deviation. That costs no accuracy, and
 # compresses to about 3.5 bits a weight.
 ROUNDING = 0.5
+ADAPTER_ROUNDING = 0.2  # Its two factors multiply their errors.
 SMALL = 100_000  # Arrays with fewer numbers are kept in float16.
 
 
@@ -66,6 +67,9 @@ class Bundle:
         for name, array in arrays.items():
             if array.dtype.kind != "f":
                 packed[name] = array
+            elif name.endswith((".up", ".down")):
+                step = np.float32(max(ADAPTER_ROUNDING * array.std(), np.abs(array).max() / 127) + 1e-12)
+                packed |= {name: np.rint(array / step).astype(np.int8), f"{name}:step": step}
             elif array.size < SMALL:
                 packed[name] = array.astype(np.float16)
             else:

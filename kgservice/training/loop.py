@@ -81,7 +81,7 @@ def _optimizer(network: nn.Module, rate: float) -> torch.optim.Optimizer:
 
 def _save(path: Path, network: nn.Module, optimizer: torch.optim.Optimizer, reached: tuple[int, int]) -> None:
     state = {
-        "network": network.state_dict(),
+        "network": {name: value for name, value in network.named_parameters() if value.requires_grad},
         "optimizer": optimizer.state_dict(),
         "random": torch.get_rng_state(),
         "reached": reached,
@@ -92,7 +92,7 @@ def _save(path: Path, network: nn.Module, optimizer: torch.optim.Optimizer, reac
 
 def _restore(path: Path, network: nn.Module, optimizer: torch.optim.Optimizer) -> tuple[int, int]:
     state = torch.load(path, map_location="cpu")
-    network.load_state_dict(state["network"])
+    network.load_state_dict(state["network"], strict=False)
     optimizer.load_state_dict(state["optimizer"])
     torch.set_rng_state(state["random"])
     epoch, step = state["reached"]

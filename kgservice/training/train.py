@@ -1,25 +1,32 @@
-"""`kg train`: from triples to a bundle."""
+"""`kg train`: from examples to a bundle."""
 
 import shutil
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import torch
+from tokenizers import Tokenizer
+from transformers import T5ForConditionalGeneration
 
 from kgservice import settings
 from kgservice.errors import InputError
 from kgservice.files import digest, file_digest
 from kgservice.loaders.cn100k import Triple
-from kgservice.models.base import DISTILGPT2, MINILM, WEIGHTS, BaseModel
+from kgservice.models.adapted import adapted_t5
+from kgservice.models.base import DISTILGPT2, FLAN_T5, MINILM, WEIGHTS, BaseModel
 from kgservice.models.bundle import Bundle
 from kgservice.models.minilm import MiniLM
-from kgservice.models.networks import torch_device
+from kgservice.models.networks import has_bfloat16
 from kgservice.models.retriever import PREFIX
 from kgservice.progress import notice
 from kgservice.training.comet import CometTask
 from kgservice.training.corec import CorecTask
+from kgservice.training.corpus import Explained
+from kgservice.training.explainer import ExplainerTask
 from kgservice.training.judge import JudgeTask
 from kgservice.training.loop import Schedule, Task, fit
 from kgservice.training.retriever import RetrieverTask
@@ -27,6 +34,8 @@ from kgservice.vocabulary.blocklist import Blocklist
 from kgservice.vocabulary.relations import CN13
 
 RETRIEVER_EPOCHS = 4
+
+Arrays = dict[str, np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -41,40 +50,86 @@ RECIPES = {
     "corec": Recipe(MINILM, Schedule(epochs=6, rate=1.5e-4), {"relation_bias": 0.4}),
     "comet": Recipe(DISTILGPT2, Schedule(epochs=3, rate=2e-4), {"attestation": 1.5, "retriever_share": 0.35}),
     "judge": Recipe(MINILM, Schedule(epochs=6, rate=3e-2), {}),
+    "explainer": Recipe(FLAN_T5, Schedule(epochs=1, rate=7e-4), {}),
 }
 
 
-def train(kind: str, triples: Sequence[Triple], recipe: Recipe, folder: Path, device: str) -> Bundle:
-    """Train into a folder, replacing it. The same call again goes on from the last checkpoint."""
-    kept, device = _usable(kind, triples), torch_device(device)
-    base = BaseModel(recipe.base.name, recipe.base.revision, file_digest(recipe.base.folder / WEIGHTS))
-    checkpoint = settings.home() / "checkpoints" / f"{kind}-{digest([*map(tuple, kept)], base, recipe.schedule)}.pt"
-    second_checkpoint = checkpoint.with_suffix(".retriever.pt")
-    if kind == "corec":
-        arrays = _differences(CorecTask(recipe.base.folder, kept), recipe.schedule, checkpoint, device)
-    elif kind == "judge":
-        judge = JudgeTask(recipe.base.folder, kept)
-        arrays = _differences(judge, recipe.schedule, checkpoint, device)
-        arrays["relations"] = np.array(judge.network.relations)
-    else:
-        generator = CometTask(recipe.base.folder, kept)
-        arrays = _differences(generator, recipe.schedule, checkpoint, device)
-        arrays["writable"] = np.array(generator.writable, np.int32)
-        notice("Training the retriever.")
-        retriever = RetrieverTask(MiniLM(device).embed, kept)
-        fit(retriever, replace(recipe.schedule, epochs=RETRIEVER_EPOCHS), second_checkpoint, device)
-        arrays |= {PREFIX + name: value.detach().numpy() for name, value in retriever.network.items()}
-        arrays[f"{PREFIX}terms"] = np.array(retriever.terms)
+@dataclass(frozen=True)
+class Training:
+    """Into a folder, which is replaced. The same training again goes on from the last checkpoint."""
 
-    draft = Bundle(folder.with_name(f".{folder.name}.draft"), base, recipe.options)
-    draft.folder.mkdir(parents=True, exist_ok=True)
-    draft.write_arrays(arrays)
-    draft.write_card(training={**asdict(recipe.schedule), "triples": len(kept)})
-    shutil.rmtree(folder, ignore_errors=True)
-    draft.folder.rename(folder)
-    for done in (checkpoint, second_checkpoint):
-        done.unlink(missing_ok=True)
-    return Bundle.read(folder)
+    kind: str
+    recipe: Recipe
+    folder: Path
+    device: str
+
+    def on_triples(self, triples: Sequence[Triple]) -> Bundle:
+        kept, base = _usable(self.kind, triples), self.recipe.base.folder
+        checkpoint = self._checkpoint([*map(tuple, kept)])
+        if self.kind == "corec":
+            arrays = self._differences(CorecTask(base, kept), checkpoint)
+        elif self.kind == "judge":
+            judge = JudgeTask(base, kept)
+            arrays = self._differences(judge, checkpoint) | {"relations": np.array(judge.network.relations)}
+        else:
+            generator = CometTask(base, kept)
+            arrays = self._differences(generator, checkpoint) | {"writable": np.array(generator.writable, np.int32)}
+            arrays |= self._retriever(kept, checkpoint.with_suffix(".retriever.pt"))
+        return self._publish(arrays, checkpoint, triples=len(kept))
+
+    def on_explained(self, pairs: Sequence[Explained]) -> Bundle:
+        checkpoint = self._checkpoint([*map(tuple, pairs)])
+        task = ExplainerTask(self._t5(), self._tokenizer, pairs)
+        return self._publish(self._trained(task, checkpoint), checkpoint, pairs=len(pairs))
+
+    def _retriever(self, triples: Sequence[Triple], checkpoint: Path) -> Arrays:
+        notice("Training the retriever.")
+        task = RetrieverTask(MiniLM(self.device).embed, triples)
+        fit(task, replace(self.recipe.schedule, epochs=RETRIEVER_EPOCHS), checkpoint, self.device)
+        arrays = {PREFIX + name: value.detach().numpy() for name, value in task.network.items()}
+        return arrays | {f"{PREFIX}terms": np.array(task.terms)}
+
+    def _t5(self, adapters: Arrays | None = None) -> T5ForConditionalGeneration:
+        torch.manual_seed(self.recipe.schedule.seed)
+        dtype = torch.bfloat16 if has_bfloat16(self.device) else torch.float32
+        return adapted_t5(self.recipe.base.folder, dtype, adapters)
+
+    @property
+    def _tokenizer(self) -> Tokenizer:
+        return Tokenizer.from_file(str(self.recipe.base.folder / "tokenizer.json"))
+
+    def _trained(self, task: Task[Any], checkpoint: Path) -> Arrays:
+        fit(task, self.recipe.schedule, checkpoint, self.device)
+        return _trainable(task)
+
+    def _differences(self, task: Task[Any], checkpoint: Path) -> Arrays:
+        """Train, and return how far each weight has moved."""
+        start = _trainable(task)
+        return {name: value - start[name] for name, value in self._trained(task, checkpoint).items()}
+
+    @cached_property
+    def _base(self) -> BaseModel:
+        return replace(self.recipe.base, sha256=file_digest(self.recipe.base.folder / WEIGHTS))
+
+    def _checkpoint(self, data: object) -> Path:
+        return settings.home() / "checkpoints" / f"{self.kind}-{digest(data, self._base, self.recipe.schedule)}.pt"
+
+    def _publish(self, arrays: Arrays, checkpoint: Path, **counts: int) -> Bundle:
+        draft = Bundle(self.folder.with_name(f".{self.folder.name}.draft"), self._base, self.recipe.options)
+        draft.folder.mkdir(parents=True, exist_ok=True)
+        draft.write_arrays(arrays)
+        draft.write_card(training={**asdict(self.recipe.schedule), **counts})
+        shutil.rmtree(self.folder, ignore_errors=True)
+        draft.folder.rename(self.folder)
+        for done in checkpoint.parent.glob(f"{checkpoint.stem}.*"):
+            done.unlink()
+        return Bundle.read(self.folder)
+
+
+def _trainable(task: Task[Any]) -> Arrays:
+    return {
+        name: value.detach().numpy().copy() for name, value in task.network.named_parameters() if value.requires_grad
+    }
 
 
 def _usable(kind: str, triples: Sequence[Triple]) -> list[Triple]:
@@ -88,10 +143,3 @@ def _usable(kind: str, triples: Sequence[Triple]) -> list[Triple]:
         f"{len(known) - len(kept):,} blocked ones are left out."
     )
     return kept
-
-
-def _differences(task: Task[Any], schedule: Schedule, checkpoint: Path, device: str) -> dict[str, np.ndarray]:
-    """Train, and return how far each weight has moved."""
-    start = {name: value.detach().clone() for name, value in task.network.named_parameters() if value.requires_grad}
-    fit(task, schedule, checkpoint, device)
-    return {name: (task.network.get_parameter(name).detach() - value).numpy() for name, value in start.items()}
