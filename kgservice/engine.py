@@ -11,7 +11,7 @@ from kgservice.graph.centrality import prepare_gds
 from kgservice.graph.connection import Connection
 from kgservice.graph.knowledge import Knowledge
 from kgservice.graph.store import connect
-from kgservice.methods.accepted import WithAccepted
+from kgservice.methods.accepted import Accepted
 from kgservice.methods.base import Method, Question, Ranking, rank
 from kgservice.methods.chaining import ForwardChaining
 from kgservice.methods.combiner import Preferring
@@ -21,11 +21,15 @@ from kgservice.methods.options import MethodName, Options
 from kgservice.methods.replacement import with_specific_relations
 from kgservice.methods.results import Found, labels, why_none, worded
 from kgservice.methods.static import StaticPaths
+from kgservice.methods.verified.method import Verified
+from kgservice.methods.verified.proposers import Stored, Written
 from kgservice.models.bundle import Bundle
 from kgservice.models.comet import Comet
 from kgservice.models.corec import Corec
+from kgservice.models.explainer import Explainer
 from kgservice.models.minilm import MiniLM
-from kgservice.records import Pair, Result, Run
+from kgservice.models.verifier import Verifier
+from kgservice.records import Pair, Result, Run, Texts
 from kgservice.text.concepts import Concept, ConceptExtractor
 from kgservice.text.language import English
 from kgservice.vectors.numberbatch import Numberbatch
@@ -68,6 +72,10 @@ class Engine:
         return Comet.load(self.bundle("comet"), self.minilm, self._device)
 
     @cached_property
+    def explainer(self) -> Explainer:
+        return Explainer(self.bundle("explainer"), self._device)
+
+    @cached_property
     def minilm(self) -> MiniLM:
         return MiniLM(self._device)
 
@@ -99,7 +107,9 @@ class Engine:
     def job(self, content: str, options: Options) -> str:
         """Name all that determines the results for some input, decisions aside."""
         known = self.knowledge.facts, self.knowledge.vectors, self.blocklist.entries
-        return digest(content, options, self._versions(options), known, __version__)
+        return digest(
+            content, replace(options, min_score=options.threshold), self._versions(options), known, __version__
+        )
 
     def describe_run(self, job: str, options: Options) -> Run:
         verdicts = {key: decision.verdict for key, decision in self.knowledge.decisions.items()}
@@ -115,8 +125,7 @@ class Engine:
         """Return one result for each pair. It does not depend on the other pairs."""
         problems = [pair_problem(pair) for pair in pairs]
         usable = [(pair.text_a, pair.text_b) for pair, problem in zip(pairs, problems, strict=True) if not problem]
-        concepts = self._concepts((text for texts in usable for text in texts), plurals=options.method.is_static)
-        questions = {texts: self._question(concepts[texts[0]], concepts[texts[1]], options) for texts in usable}
+        questions = self.questions(usable, options)
         best = self._search(questions.values(), options)
 
         def result(pair: Pair, problem: str | None) -> Result:
@@ -131,6 +140,16 @@ class Engine:
 
         return [*map(result, pairs, problems)]
 
+    def questions(self, pairs: Sequence[Texts], options: Options) -> dict[Texts, Question]:
+        concepts = self._concepts((text for texts in pairs for text in texts), plurals=options.method.is_static)
+
+        def question(texts: Texts) -> Question:
+            first, second = concepts[texts[0]], concepts[texts[1]]
+            admits = edge_guard([first, second], self.blocklist, self.knowledge)
+            return Question(first, second, admits, Ranking(options.top, options.threshold), texts)
+
+        return {texts: question(texts) for texts in pairs}
+
     def vetted(self, result: Result) -> Result:
         """Return a result from earlier without the paths that today's decisions and blocklist rule out."""
         admits = edge_guard([], self.blocklist, self.knowledge)
@@ -144,6 +163,7 @@ class Engine:
         self._search([], options)
 
     def method(self, name: MethodName) -> Method:
+        """Return one of the paper's methods, which link concept to concept."""
         match name:
             case MethodName.COREC:
                 return DirectLinks(self.corec)
@@ -151,8 +171,13 @@ class Engine:
                 return ForwardChaining(self.comet, self.space, self.english)
             case MethodName.CONNECT:
                 return Preferring(self.method(MethodName.COREC), self.method(MethodName.COMET))
-            case MethodName.STATIC | MethodName.STATIC_REPLACED:
+            case _:
                 return self._static
+
+    @cached_property
+    def verified(self) -> Verified:
+        proposers = Written(self.explainer, self.knowledge, lambda: self.space), Stored(self.knowledge, self.minilm)
+        return Verified(proposers, Verifier(self.bundle("verifier"), self._device), self.minilm)
 
     @cached_property
     def _static(self) -> StaticPaths:
@@ -165,7 +190,12 @@ class Engine:
 
     def _search(self, questions: Collection[Question], options: Options) -> Found:
         wanted = [(question, link) for question in questions for link in question.links()]
-        rank(wanted, WithAccepted(self.method(options.method), self.knowledge.decisions.values()).paths(wanted))
+        if options.method is MethodName.VERIFIED:
+            for question, paths in zip(questions, self.verified.paths(list(questions)), strict=True):
+                question.ranking.add(paths)
+        else:
+            rank(wanted, self.method(options.method).paths(wanted))
+        rank(wanted, Accepted(self.knowledge.decisions.values()).paths(wanted))
         best: Found = {question: question.ranking.paths for question in questions}
         if options.method is MethodName.STATIC_REPLACED:
             best = with_specific_relations(best, self.corec)
@@ -174,10 +204,6 @@ class Engine:
     def _concepts(self, texts: Iterable[str], *, plurals: bool) -> dict[str, list[Concept]]:
         extractor = ConceptExtractor(self.english, self.blocklist, lambda: self.space)
         return extractor.extract(texts, self.knowledge, plurals=plurals)
-
-    def _question(self, first: list[Concept], second: list[Concept], options: Options) -> Question:
-        admits = edge_guard([first, second], self.blocklist, self.knowledge)
-        return Question(first, second, admits, Ranking(options.top, options.min_score))
 
     def _versions(self, options: Options) -> dict[str, str]:
         return {kind: self.bundle(kind).version for kind in options.method.models}

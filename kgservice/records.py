@@ -2,12 +2,14 @@
 
 import json
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import Any, Literal, NamedTuple
 
 Status = Literal["fact", "predicted", "accepted"]
 Verdict = Literal["accepted", "rejected"]
 Triple = tuple[str, str, str]  # Head, relation and tail.
+Texts = tuple[str, str]
+Span = tuple[int, int]  # In characters: the first, and one past the last.
 
 USER = "user"  # The origin of an edge that was accepted without a prediction.
 
@@ -29,6 +31,14 @@ class DataSetName(StrEnum):
     @property
     def label(self) -> str:
         return "ExplaGraphs" if self is DataSetName.EXPLAGRAPHS else self.upper()
+
+
+class Mark(IntEnum):
+    """The rubric for an edge between two texts."""
+
+    FALSE = 0
+    TRUE = 1  # But no help in explaining why they belong together.
+    USEFUL = 2
 
 
 class SheetKind(StrEnum):
@@ -121,6 +131,8 @@ class Path:
     score: float
     text: str = ""
     edges: list[Edge]
+    source_span: Span | None = None  # What it links, in each text.
+    target_span: Span | None = None
 
     @property
     def triples(self) -> list[Triple]:

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -27,21 +27,28 @@ def csv_writer(file: TextIO, delimiter: str) -> Callable[[Rows], None]:
     return lambda rows: writer.writerows(map(as_spreadsheet_text, row) for row in rows)
 
 
-def write_workbook(path: Path, rows: Rows) -> None:
+def write_workbook(path: Path, rows: Rows, widths: Sequence[int] = ()) -> None:
     """Unlike CSV, a workbook also keeps `007` and `1/2` from turning into numbers and dates."""
     from openpyxl import Workbook
     from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+    from openpyxl.styles import Alignment
+    from openpyxl.utils import get_column_letter
 
     def cell(value: Any) -> Any:
         if not isinstance(value, str):
             return value
         text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", value))
         text.data_type = "s"
+        if widths:
+            text.alignment = wrapped
         return text
 
     workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet()
     sheet.freeze_panes = "A2"
+    wrapped = Alignment(wrap_text=True, vertical="top")
+    for column, width in enumerate(widths, 1):
+        sheet.column_dimensions[get_column_letter(column)].width = width
     for number, row in enumerate(rows, 1):
         if number > MAX_SHEET_ROWS:
             raise InputError(f"A workbook holds {MAX_SHEET_ROWS:,} rows. Add a filter, or write CSV.")

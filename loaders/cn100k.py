@@ -1,5 +1,6 @@
 """CN-100k (Li et al., 2016): tab-separated relation, head, tail and a number."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -7,12 +8,17 @@ from kgservice import settings
 from kgservice.downloads import download
 from kgservice.errors import InputError
 from kgservice.loaders.source import Skipped, Source
-from kgservice.loaders.triples import read_triples
+from kgservice.loaders.triples import LAYOUT, read_triples
 from kgservice.progress import progress
 from kgservice.vocabulary.relations import CONCEPTNET_RELATIONS
 from kgservice.vocabulary.terms import split_uri
 
 URL = "https://ttic.uchicago.edu/~kgimpel/comsense_resources"
+TABLE = replace(
+    LAYOUT,
+    optional={"weight": ("weight", "label", "true", "gold")},
+    hint=f"{LAYOUT.hint} CN-100k's own layout has a fourth column, with 1 for a true triple.",
+)
 
 
 class Triple(NamedTuple):
@@ -42,7 +48,7 @@ def read_labelled(path: Path) -> list[Triple]:
         if len(rest) == 3 and (first in CONCEPTNET_RELATIONS or first.startswith("Not")):
             return _read_cn100k(path)
     triples = []
-    for fact in read_triples(source):
+    for fact in read_triples(source, layout=TABLE):
         if isinstance(fact, Skipped):
             raise InputError(f"{fact.place}: {fact.reason}.")
         weight = 1.0 if fact.weight is None else fact.weight

@@ -26,6 +26,10 @@ URLS = {
     DataSetName.EXPLAGRAPHS: f"{GITHUB}/swarnaHub/ExplaGraphs/main/data/dev.tsv",
     DataSetName.COPA_SSE: f"{GITHUB}/a-brassard/copa-sse/main/test-explained.jsonl",
 }
+TRAINING_URLS = {
+    DataSetName.EXPLAGRAPHS: f"{GITHUB}/swarnaHub/ExplaGraphs/main/data/train.tsv",
+    DataSetName.COPA_SSE: f"{GITHUB}/a-brassard/copa-sse/main/dev-explained.jsonl",
+}
 COPA_EXPLANATIONS = 3  # The best-rated of each question.
 
 
@@ -41,23 +45,31 @@ class DataSet:
     path: Path
     golds: list[Gold]
 
+    @property
+    def topics(self) -> list[str]:
+        """For each pair, what it shares with others: its essay in IKAT, its debate in ARC, and else its first text."""
+        if self.name is DataSetName.IKAT:
+            return [gold.pair.id.partition(":")[0] for gold in self.golds]
+        return [gold.pair.meta.get("debateTitle") or gold.pair.text_a for gold in self.golds]
 
-def read_dataset(name: DataSetName, path: Path | None = None) -> DataSet:
+
+def read_dataset(name: DataSetName, path: Path | None = None, *, training: bool = False) -> DataSet:
     """With no path, the set is downloaded from its official location."""
-    path = path or _fetch(name)
+    url = (TRAINING_URLS if training else URLS)[name]
+    path = path or _fetch(name, url)
     try:
         golds = list(READERS[name](path))
     except (ValueError, LookupError, TypeError):
         golds = []
     if not any(gold.sentences or gold.triples for gold in golds):
-        raise InputError(f"{path} is not in the published layout of {name.label}, as at {URLS[name]}.")
+        raise InputError(f"{path} is not in the published layout of {name.label}, as at {url}.")
     return DataSet(name, path, golds)
 
 
-def _fetch(name: DataSetName) -> Path:
+def _fetch(name: DataSetName, url: str) -> Path:
     folder = settings.cache() / "data" / name
     with progress(f"Fetching {name.label}", None) as advance:
-        file = download(URLS[name], None, folder / URLS[name].rpartition("/")[2], advance)
+        file = download(url, None, folder / url.rpartition("/")[2], advance)
     if file.suffix != ".zip":
         return file
 

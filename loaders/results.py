@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -36,7 +36,8 @@ def read_results(source: Source, *, triples_only: bool = False) -> Iterator[Resu
             row = json.loads(line)
             row |= {"id": str(number if row.get("id") is None else row["id"]), "run": row.get("run") or own_run()}
             result = RESULT.validate_python(_filled_in(row) if triples_only else row)
-            yield replace(result, paths=[*map(_tidy_path, result.paths)])
+            paths = [*map(_tidy_path, result.paths)]
+            yield replace(result, paths=[*map(_with_ends, paths)] if triples_only else paths)
         except ValidationError as error:
             first = error.errors()[0]
             yield Skipped(f"{'.'.join(map(str, first['loc']))}: {first['msg']}", source.place(number))
@@ -48,14 +49,32 @@ def read_results(source: Source, *, triples_only: bool = False) -> Iterator[Resu
 
 def _filled_in(row: dict[str, Any]) -> dict[str, Any]:
     """Whatever is of the wrong type is left for the validation to name."""
+    row |= {
+        "run": {**row["run"], "id": ""} if isinstance(row["run"], dict) else row["run"],
+        "meta": row.get("meta") or {},
+    }
     with suppress(TypeError, LookupError):
-        row["run"] = {"id": "", **row["run"]}
         for path in row["paths"]:
-            path["edges"] = [{"origin": "", **edge, "score": 0} for edge in path["edges"]]
-            path.setdefault("source", path["edges"][0]["head"])
-            path.setdefault("target", path["edges"][-1]["tail"])
-            path["score"] = 0
+            path.update(source=path.get("source") or "", target=path.get("target") or "", score=0)
+            path["edges"] = [{**edge, "origin": "", "status": "predicted", "score": 0} for edge in path["edges"]]
     return row
+
+
+def _with_ends(path: Path) -> Path:
+    """Write its ends as its edges' terms are written. Where it names none, they are the outer terms of its edges."""
+    first, last = path.edges[0], path.edges[-1]
+    chained = len(path.edges) > 1
+    source = first.tail if chained and first.head in path.edges[1].triple[::2] else first.head
+    target = last.head if chained and last.tail in path.edges[-2].triple[::2] else last.tail
+    return replace(path, source=_term(path.source or source), target=_term(path.target or target))
+
+
+@lru_cache(maxsize=1 << 16)
+def _term(text: str) -> str:
+    term, language = split_uri(term_uri(text))
+    if language != "en":
+        raise ValueError("predictions join English terms only")
+    return term
 
 
 def _tidy_path(path: Path) -> Path:
@@ -70,7 +89,4 @@ def _tidy_path(path: Path) -> Path:
 def _tidy_edge(edge: Edge) -> Edge:
     for name, text in zip(("head", "relation", "tail"), edge.triple, strict=True):
         check_part(name, text)
-    (head, head_language), (tail, tail_language) = (split_uri(term_uri(end)) for end in (edge.head, edge.tail))
-    if {head_language, tail_language} != {"en"}:
-        raise ValueError("predictions join English terms only")
-    return replace(edge, head=head, relation=spelled(edge.relation), tail=tail)
+    return replace(edge, head=_term(edge.head), relation=spelled(edge.relation), tail=_term(edge.tail))

@@ -50,6 +50,9 @@ class Layout:
                 if found:
                     positions[name] = found[0]
                     break
+        for name in self.optional.keys() - self.required.keys():  # A column serves one field, and a required one first.
+            if list(positions.values()).count(positions.get(name, -1)) > 1:
+                del positions[name]
         return positions if positions.keys() >= self.required.keys() else None
 
     def mismatch(self, place: str, cells: Cells) -> str:

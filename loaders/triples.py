@@ -29,10 +29,10 @@ LAYOUT = Layout(
 COLUMN_NAMES = {name for names in (*LAYOUT.required.values(), *LAYOUT.optional.values()) for name in names}
 
 
-def read_triples(source: Source, relations: Iterable[str] = ()) -> Iterator[Fact | Skipped]:
+def read_triples(source: Source, relations: Iterable[str] = (), layout: Layout = LAYOUT) -> Iterator[Fact | Skipped]:
     """A relation takes ConceptNet's spelling, else its spelling in `relations`, else its first in the file."""
     spellings = {relation_key(name): name for name in relations} | CONCEPTNET_SPELLINGS
-    rows = read_table(source, LAYOUT)
+    rows = read_table(source, layout)
     first = list(islice(rows, 1))
     _check_order(first)
     for row in chain(first, rows):

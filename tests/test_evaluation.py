@@ -15,7 +15,7 @@ from kgservice.evaluation.links import overlap
 from kgservice.evaluation.metrics import BertScore, Cosine
 from kgservice.evaluation.similarity import trials
 from kgservice.evaluation.systems import read_systems
-from kgservice.evaluation.uncertainty import estimate, paired
+from kgservice.evaluation.uncertainty import Resampling
 from kgservice.loaders.cn100k import Triple
 from kgservice.models.base import ROBERTA_LARGE
 from tests import small_sets
@@ -60,22 +60,34 @@ def test_the_shipped_models_are_scored_on_true_triples(kg):
     assert {row["recall"] for row in corec["tables"]["corec"] if row["set"] == "CN-100k"} == {80}
     [comet] = kg("evaluate", "comet", "--test", "test.txt", "--train", "train.txt", "--json").rows
     assert (comet["hits_at_10"], comet["judged_true"], comet["novel_triples"]) == (100, 100, 100)
-    assert [row.get("triples") for row in comet["tables"]["comet"]] == [4, 4, 3, 3, None]
+    assert [row.get("triples") for row in comet["tables"]["comet"]] == [4, 4, 3, 3, None, 5, 5, 4, 4, None]
     assert comet["tables"]["judge"][0]["accuracy"] == 100
     assert {"comet", "judge", "scipy"} <= comet["versions"].keys()
 
 
+def test_a_label_column_tells_false_triples(kg):
+    Path("test.csv").write_text("Head;Relation;Tail;Label\ndog;IsA;animal;1\nsalad;IsA;motorway;0\n")
+    assert kg("evaluate", "corec", "--test", "test.csv", "--json").rows[0]["triples"] == 1
+
+
+def test_a_strangers_path_gets_its_ends_from_its_edges():
+    write_answers("a.jsonl", "mine", {CAR: ["/c/en/oven UsedFor /c/en/baking_bread, the oven AtLocation kitchen"]})
+    [path] = read_systems([Path("a.jsonl")])[0].results[0].paths
+    assert (path.source, path.target) == ("baking bread", "kitchen")
+
+
 def test_an_interval_is_that_of_the_binomial():
-    found = estimate({pair: (pair < 30, 1) for pair in range(100)}, seed=0)
+    found = Resampling(0).estimate({pair: (pair < 30, 1) for pair in range(100)})
     assert (found.value, found.low, found.high) == (0.3, pytest.approx(0.21, abs=0.011), pytest.approx(0.39, abs=0.011))
-    assert estimate({0: (1, 4), 1: (2, 2)}, seed=0).value == 0.5  # Not the mean of 1/4 and 1.
+    assert Resampling(0).estimate({0: (1, 4), 1: (2, 2)}).value == 0.5  # Not the mean of 1/4 and 1.
 
 
 def test_five_wins_in_five_pairs_have_p_of_two_in_thirty_two():
     first, second = {n: (n + 1, 1) for n in range(6)}, {n: (n, 1) for n in range(5)}
-    found = paired(first, second, seed=0)
+    found = Resampling(0).paired(first, second)
     assert (found["pairs"], found["difference"].value, found["p"]) == (5, 1, 2 / 32)
-    assert paired(first, first, seed=0)["p"] == 1
+    assert Resampling(0).paired(first, first)["p"] == 1
+    assert Resampling(0, topics="aabbcc").paired(first, second)["p"] == 2 / 8  # Three wins in three topics.
 
 
 def test_statistics(kg):
@@ -88,7 +100,7 @@ def test_statistics(kg):
     )
     [report] = kg("evaluate", "statistics", "a.jsonl", "--beside", "arc", "--json").rows
     [hops], [related, _] = report["tables"]["hops"], report["tables"]["replaced"]
-    assert (report["concept_pairs"], report["linked"], report["paths"]) == (12, 2, 2)
+    assert (report["concept_pairs"], report["linked"], report["paths"]) == (12, 1, 2)
     assert (hops["hops"], hops["one"], hops["two"], hops["paper"]) == (1.5, 50, 50, 2.1)
     assert (related["edges"], related["replaced"], related["paper"]) == (2, 50, 70.7)
     assert {row["static-replaced"] for row in report["tables"]["relation_shares"]} == {33.33}
@@ -176,7 +188,7 @@ def test_gold_paths_score_one_and_the_page_keeps_text_as_text(kg):
 
 def test_a_probe_finds_a_label_that_only_the_paths_tell(kg):
     pairs = [(f"Note {n} arrived.", "It was read.") for n in range(60)]
-    labels = ["Good", "bad"] * 30
+    labels = np.random.default_rng(1).permutation(["Good", "bad"] * 30)
     edges = {"Good": "sun Causes joy", "bad": "rust IsA decay"}
     write_answers("a.jsonl", "telling", {p: [edges[label]] for p, label in zip(pairs, labels, strict=True)}, labels)
     write_answers("b.jsonl", "blind", {pair: ["note RelatedTo read"] * (n < 15) for n, pair in enumerate(pairs)})
@@ -207,6 +219,7 @@ def test_the_whole_paper_from_one_command(kg, graph):
         (["links", "other.jsonl", "--ikat", "ikat"], "No row of other.jsonl has the texts"),
         (["statistics", "broken.jsonl"], "broken.jsonl, line 2"),
         (["compare", "a.jsonl", "other.jsonl"], "No usable pair of texts is in every file"),
+        (["statistics", "mixed.jsonl"], "mixes the methods mine, other"),
         (["corec", "--test", "a.jsonl"], "a.jsonl, line 1"),
     ],
 )
@@ -214,5 +227,6 @@ def test_bad_input_is_named(kg, arguments, message):
     small_sets.write_ikat()
     write_answers("a.jsonl", "mine", {CAR: ["car HasA engine"]})
     write_answers("other.jsonl", "other", {("One.", "Two."): []})
+    Path("mixed.jsonl").write_text(Path("a.jsonl").read_text() + Path("other.jsonl").read_text())
     Path("broken.jsonl").write_text(Path("a.jsonl").read_text() + '{"text_a": "cut')
     assert message in kg("evaluate", *arguments, status=1).err

@@ -61,6 +61,13 @@ def test_kappa_of_a_second_marker_who_marks_a_part_in_another_spreadsheet(kg, sh
     assert figures(tables["rubric"][0], "useful", "false") == [37.5, 37.5]
 
 
+def test_markers_who_like_different_edges_both_find_a_pair_explained(kg, sheet):
+    sheet("sheet.csv")
+    other = fill("b.csv", by_edge(car_engine=1, car_rust=0, car_wheel=2, rain_wet=1, car_trip=1, trip_rust=0))
+    tables = kg("evaluate", "marks", other, fill("a.csv", ONE), "--key", "sheet.key.json", "--json").rows[0]["tables"]
+    assert figures(tables["rubric"][0], "explained") == [50]  # The car by both, the rain by one, the broom by none.
+
+
 def test_the_papers_questions(kg, sheet):
     def answer(row, question):
         direct = ";" not in row["path"]

@@ -31,7 +31,7 @@ NoBertScore = Annotated[bool, typer.Option("--no-bertscore", help="Give the cosi
 Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1, help="For all that is drawn at random.")]
 Html = Annotated[Path | None, typer.Option(help="Also write a report with plots and examples to this file.")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object, with all tables, versions and the seed.")]
-Details = Annotated[bool, typer.Option("--details", help="Also print the long tables, by relation.")]
+Details = Annotated[bool, typer.Option("--details", help="Also print the long tables.")]
 
 app = typer.Typer(no_args_is_help=True, help="Reproduce the CO-NNECT paper's tables, and score any method alike.")
 
@@ -139,6 +139,7 @@ def paths(
     no_graph: NoGraph = False,
     seed: Seed = 0,
     device: DeviceOption = Device.AUTO,
+    details: Details = False,
     html: Html = None,
     json: Json = False,
 ) -> None:
@@ -159,7 +160,7 @@ def paths(
             systems, dataset, engine, choose_metrics(engine, device, bertscore=not no_bertscore), seed
         )
 
-    _show(evaluate, html, json)
+    _show(evaluate, html, json, details)
 
 
 @app.command()

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from kgservice.methods.options import MethodName, Options
+from kgservice.methods.options import VERIFIED_THRESHOLD, MethodName, Options
 
 SOME_ROWS_UNUSABLE = 3  # Exit status. 1 is a failure, and 2 a wrong option.
 
@@ -22,6 +22,10 @@ NoGraph = Annotated[bool, typer.Option("--no-graph", help="Neither read nor writ
 MethodOption = Annotated[MethodName, typer.Option(help="How to find paths.")]
 Top = Annotated[str, typer.Option(metavar="K|all", help="How many to give.")]
 MinScore = Annotated[float, typer.Option(min=0, max=1, help="Drop what a model scores below this.")]
+Threshold = Annotated[
+    float | None,
+    typer.Option(min=0, max=1, help=f"Drop paths below this. [default: {VERIFIED_THRESHOLD} for verified, and else 0]"),
+]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace a file that holds something else.")]
 Relations = Annotated[list[str] | None, typer.Option(help="Only this relation. Repeat it for several.")]
 Origins = Annotated[list[str] | None, typer.Option(help="Only this origin: conceptnet, corec, comet or your own.")]
@@ -36,5 +40,5 @@ def parse_top(top: str) -> int | None:
     return int(top)
 
 
-def method_options(method: MethodName, top: str, min_score: float) -> Options:
+def method_options(method: MethodName, top: str, min_score: float | None) -> Options:
     return Options(method, parse_top(top), min_score)

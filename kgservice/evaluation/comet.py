@@ -1,12 +1,11 @@
 """The paper's scores for COMET (section 3.1), in percent."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from sklearn.metrics import accuracy_score
 
 from kgservice.evaluation import published
-from kgservice.evaluation.repeats import without_repeats
 from kgservice.evaluation.report import Report, Row, Table, percent
 from kgservice.evaluation.split import Split
 from kgservice.loaders.cn100k import Triple
@@ -15,48 +14,49 @@ from kgservice.models.comet import Comet
 from kgservice.models.generator import Generator
 from kgservice.models.judge import Judge
 from kgservice.models.minilm import MiniLM
-from kgservice.vocabulary.relations import Direction
+from kgservice.vocabulary.relations import CN13, Direction
 
 
 def comet_report(bundle: Bundle, split: Split, device: str, seed: int) -> Report:
     judge_bundle = Bundle.find("judge")
-    judge = Judge.load(judge_bundle)
-
-    def measures(comet: Comet, triples: Sequence[Triple]) -> Row:
-        written = first_guesses(comet, triples)
-        judged = percent(sum(judge.accepts(written)), len(triples)) if written else 0.0
-        return {"judged_true": judged, **(novelty(written, split.training) if split.training else {})}
-
-    rows = comet_rows(bundle, split, device, measures)
-    paper: Row = {
-        "test": "all",
-        "model": "the paper",
-        **published.COMET,
-        **(published.NOVELTY if split.training else {}),
-    }
+    judge, models = Judge.load(judge_bundle), _models(bundle, device)
+    rows: list[Row] = []
+    for name, cn13 in (("CN-13", True), ("CN-100k", False)):
+        for part, triples in split.parts(cn13=cn13).items():
+            for model, comet in models.items():
+                written = first_guesses(comet, triples)
+                rows.append(
+                    {"set": name, "test": part, "triples": len(triples), "model": model, **hits(comet, triples)}
+                    | {"judged_true": percent(sum(judge.accepts(written)) if written else 0, len(triples))}
+                    | (novelty(written, split.training) if split.training else {})
+                )
+        novel = published.NOVELTY if split.training and not cn13 else {}
+        rows.append({"set": name, "test": "all", "model": "the paper", **published.COMET[name], **novel})
     note = (
-        "On CN-13. The judge and novelty take the first guess. The paper's judge is another, so its figure is only a "
-        f"guide; published novelty is from COMET's own paper. {split.note}"
+        "A relation that the model lacks counts as missed. The judge and novelty take the first guess. The paper has "
+        f"another judge, so its figure is only a guide; its novelty is from COMET's own paper. {split.note}"
     )
     tables = [
-        Table("comet", "COMET", [*rows, paper], note, plotted=("hits_at_1", "hits_at_10", "judged_true")),
+        Table("comet", "COMET", rows, note, plotted=("hits_at_1", "hits_at_10", "judged_true")),
         Table("judge", "The Bilinear AVG judge, on the test file's own triples", judge_rows(judge, split)),
     ]
     return Report("COMET", tables, split.files, seed, rows[0], {"comet": bundle.version, "judge": judge_bundle.version})
 
 
-def comet_rows(
-    bundle: Bundle, split: Split, device: str, more: Callable[[Comet, Sequence[Triple]], Row] = lambda *_: {}
-) -> list[Row]:
-    models = {
-        "generator and retriever": Comet.load(bundle, MiniLM(device), device),
-        "generator alone": Comet((Generator(bundle, device), 1.0)),
-    }
+def comet_rows(bundle: Bundle, split: Split, device: str) -> list[Row]:
+    models = _models(bundle, device)
     return [
-        {"test": part, "triples": len(triples), "model": name, **hits(model, triples), **more(model, triples)}
+        {"test": part, "triples": len(triples), "model": name, **hits(model, triples)}
         for part, triples in split.parts().items()
         for name, model in models.items()
     ]
+
+
+def _models(bundle: Bundle, device: str) -> dict[str, Comet]:
+    return {
+        "generator and retriever": Comet.load(bundle, MiniLM(device), device),
+        "generator alone": Comet((Generator(bundle, device), 1.0)),
+    }
 
 
 def hits(comet: Comet, triples: Sequence[Triple]) -> Row:
@@ -80,25 +80,23 @@ def novelty(written: Sequence[Triple], training: Sequence[Triple]) -> Row:
 
 def judge_rows(judge: Judge, split: Split) -> list[Row]:
     """Accuracy needs false triples, as CN-100k's test file has them."""
-    fresh = without_repeats(split.labelled, split.training) if split.training else []
     rows: list[Row] = []
-    for name, triples in (("all", split.labelled), ("without near-repeats", fresh)):
-        if triples:
-            true, accepted = np.array([triple.weight > 0 for triple in triples]), np.array(judge.accepts(triples))
-            rows.append(
-                {
-                    "test": name,
-                    "triples": len(triples),
-                    "accuracy": None if true.all() else percent(accuracy_score(true, accepted)),
-                    "paper": published.JUDGE_ACCURACY if name == "all" else None,
-                    "true_accepted": percent(accepted[true].sum(), int(true.sum())),
-                    "false_accepted": percent(accepted[~true].sum(), int((~true).sum())),
-                }
-            )
+    for name, triples in split.labelled_parts.items():
+        true, accepted = np.array([triple.weight > 0 for triple in triples]), np.array(judge.accepts(triples))
+        rows.append(
+            {
+                "test": name,
+                "triples": len(triples),
+                "accuracy": None if true.all() else percent(accuracy_score(true, accepted)),
+                "paper": published.JUDGE_ACCURACY if name == "all" else None,
+                "true_accepted": percent(accepted[true].sum(), int(true.sum())),
+                "false_accepted": percent(accepted[~true].sum(), int((~true).sum())),
+            }
+        )
     return rows
 
 
 def _beams(comet: Comet, triples: Sequence[Triple]) -> list[list[str]]:
     prompts = [(triple.head, Direction(triple.relation)) for triple in triples]
-    guesses = comet.guesses(prompts)
-    return [[guess.term for guess in guesses[prompt]] for prompt in prompts]
+    guesses = comet.guesses(prompt for prompt in prompts if prompt[1].relation in CN13)
+    return [[guess.term for guess in guesses.get(prompt, ())] for prompt in prompts]

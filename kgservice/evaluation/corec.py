@@ -1,7 +1,7 @@
 """The paper's scores for COREC-LM (section 3.1), in percent."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from random import Random
 from typing import Protocol
 
@@ -40,13 +40,12 @@ def corec_tables(corec: Classifier, split: Split, seed: int) -> list[Table]:
         if (row["test"], row["threshold"]) == ("all", THRESHOLDS[0]):
             row["paper_precision"] = published.COREC_PRECISION.get(str(row["set"]))
             row["paper_f1"] = published.COREC_F1[str(row["set"])]
-    by_relation: list[Row] = []
-    for name, triples in split.parts(cn13=False).items():
-        for kind, gold in (("no", _gold(triples)), ("yes", _gold(triples, Random(seed)))):
-            each = by_label(corec, gold, THRESHOLDS[0])
-            by_relation += [
-                {"test": name, "with_random": kind, "relation": label, **row} for label, row in each.items()
-            ]
+    by_relation: list[Row] = [
+        {**names, "relation": label, **row}
+        for cn13 in (True, False)
+        for names, gold in _settings(split, seed, cn13=cn13)
+        for label, row in by_label(corec, gold, THRESHOLDS[0]).items()
+    ]
     unknown = sum(triple.relation not in corec.labels for triple in split.parts(cn13=False)["all"])
     notes = [
         f"The model lacks the relations of {unknown:,} triples, which count as missed on CN-100k." if unknown else "",
@@ -54,26 +53,23 @@ def corec_tables(corec: Classifier, split: Split, seed: int) -> list[Table]:
     ]
     return [
         Table("corec", "COREC-LM: weighted scores", rows, " ".join(notes), plotted=("f1", "paper_f1")),
-        Table(
-            "corec_relations", f"COREC-LM by relation, on all of the file, at {THRESHOLDS[0]}", by_relation, detail=True
-        ),
+        Table("corec_relations", f"COREC-LM by relation, at {THRESHOLDS[0]}", by_relation, detail=True),
     ]
 
 
 def corec_rows(corec: Classifier, split: Split, seed: int, *, cn13: bool = True) -> list[Row]:
-    name = "CN-13" if cn13 else "CN-100k"
     return [
-        {
-            "test": part,
-            "triples": len(triples),
-            "set": label,
-            "threshold": threshold,
-            **weighted(corec, gold, threshold),
-        }
-        for part, triples in split.parts(cn13=cn13).items()
-        for label, gold in ((name, _gold(triples)), (f"{name} + RANDOM", _gold(triples, Random(seed))))
+        {**names, "threshold": threshold, **weighted(corec, gold, threshold)}
+        for names, gold in _settings(split, seed, cn13=cn13)
         for threshold in THRESHOLDS
     ]
+
+
+def _settings(split: Split, seed: int, *, cn13: bool) -> Iterator[tuple[Row, dict[Ends, set[str]]]]:
+    name = "CN-13" if cn13 else "CN-100k"
+    for part, triples in split.parts(cn13=cn13).items():
+        yield {"test": part, "triples": len(triples), "set": name}, _gold(triples)
+        yield {"test": part, "triples": len(triples), "set": f"{name} + RANDOM"}, _gold(triples, Random(seed))
 
 
 def weighted(corec: Classifier, gold: Mapping[Ends, set[str]], threshold: float) -> Row:

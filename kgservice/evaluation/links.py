@@ -10,7 +10,7 @@ from typing import NamedTuple
 from kgservice.errors import InputError
 from kgservice.evaluation.report import Estimate, Report, Row, Table, percent
 from kgservice.evaluation.systems import System, examples, triples_of
-from kgservice.evaluation.uncertainty import Sample, against_first, estimate
+from kgservice.evaluation.uncertainty import Resampling, Sample
 from kgservice.loaders.datasets import DataSet
 from kgservice.records import Triple
 
@@ -23,7 +23,7 @@ FUNCTION_WORDS = frozenset(
 Stems = frozenset[str]
 
 
-class Gist(NamedTuple):
+class Stemmed(NamedTuple):
     head: Stems
     relation: str
     tail: Stems
@@ -33,8 +33,9 @@ def links_report(systems: Sequence[System], dataset: DataSet, seed: int, *, samp
     """A pair with no row counts as unanswered, unless the files are only a `sample` of the set."""
     if not any(gold.triples for gold in dataset.golds):
         raise InputError(f"{dataset.name.label} has no triples. Use IKAT, ExplaGraphs or COPA-SSE.")
+    resampling = Resampling(seed, dataset.topics)
     rows: list[Row] = []
-    samples: dict[str, dict[str, Sample[int]]] = {"link_f1": {}, "typed_f1": {}}
+    samples: dict[str, dict[str, Sample]] = {"link_f1": {}, "typed_f1": {}}
     for system in systems:
         found = enumerate(zip(dataset.golds, system.rows_in(dataset), strict=True))
         answers = {index: triples_of(row) for index, (gold, row) in found if gold.triples and (row or not sample)}
@@ -55,17 +56,16 @@ def links_report(systems: Sequence[System], dataset: DataSet, seed: int, *, samp
                 "method": system.name,
                 "pairs": len(answers),
                 "answered": percent(sum(map(bool, answers.values())), len(answers)),
-                **{measure: estimate(score, seed) for measure, score in scores.items()},
+                **{measure: resampling.estimate(score) for measure, score in scores.items()},
             }
         )
     title = f"Overlap with the triples of {dataset.name.label}"
     note = "In percent, for the first five edges. Shuffled F1 is against another pair's triples, and should be near 0."
-    tests = [{"measure": name, **row} for name, by_system in samples.items() for row in against_first(by_system, seed)]
     return Report(
         title,
         [
             Table("overlap", title, rows, note, plotted=("link_f1", "typed_f1", "shuffled_f1")),
-            Table("overlap_tests", f"{title}: paired tests", tests),
+            Table("overlap_tests", f"{title}: paired tests", resampling.against_first(samples)),
         ],
         [*(system.path for system in systems), dataset.path],
         seed,
@@ -76,7 +76,7 @@ def links_report(systems: Sequence[System], dataset: DataSet, seed: int, *, samp
 
 def overlap(answer: Iterable[Triple], gold: Iterable[Triple], *, typed: bool) -> tuple[float, float]:
     """Return a pair's parts of F1 in percent. Each gold triple is matched once, by the first edge that fits it."""
-    edges, wanted = _gists(answer)[:EDGES_PER_PAIR], _gists(gold)
+    edges, wanted = _stemmed(answer)[:EDGES_PER_PAIR], _stemmed(gold)
     unmatched = list(wanted)
     for edge in edges:
         if match := next((other for other in unmatched if _fits(edge, other, typed)), None):
@@ -84,7 +84,7 @@ def overlap(answer: Iterable[Triple], gold: Iterable[Triple], *, typed: bool) ->
     return 200 * (len(wanted) - len(unmatched)), len(edges) + len(wanted)
 
 
-def _fits(edge: Gist, other: Gist, typed: bool) -> bool:
+def _fits(edge: Stemmed, other: Stemmed, typed: bool) -> bool:
     if _alike(edge.head, other.head) and _alike(edge.tail, other.tail):
         return edge.relation == other.relation or not typed
     return not typed and _alike(edge.head, other.tail) and _alike(edge.tail, other.head)
@@ -94,12 +94,12 @@ def _alike(one: Stems, other: Stems) -> bool:
     return 2 * len(one & other) >= len(one | other) > 0
 
 
-def _gists(triples: Iterable[Triple]) -> list[Gist]:
+def _stemmed(triples: Iterable[Triple]) -> list[Stemmed]:
     """Of those with the same two ends, the first."""
-    by_ends: dict[frozenset[Stems], Gist] = {}
+    by_ends: dict[frozenset[Stems], Stemmed] = {}
     for head, relation, tail in triples:
-        gist = Gist(_stems(head), "".join(filter(str.isalnum, relation.lower())), _stems(tail))
-        by_ends.setdefault(frozenset({gist.head, gist.tail}), gist)
+        stemmed = Stemmed(_stems(head), "".join(filter(str.isalnum, relation.lower())), _stems(tail))
+        by_ends.setdefault(frozenset({stemmed.head, stemmed.tail}), stemmed)
     return list(by_ends.values())
 
 

@@ -13,13 +13,11 @@ from kgservice.errors import InputError
 from kgservice.evaluation import published
 from kgservice.evaluation.questions import MARK, QUESTIONS, RELEVANCE, Key, Question
 from kgservice.evaluation.report import Report, Row, Table, percent
-from kgservice.evaluation.uncertainty import Sample, against_first, estimate
+from kgservice.evaluation.uncertainty import Resampling, Sample
 from kgservice.loaders.source import Source
 from kgservice.loaders.tables import Layout, read_table
 from kgservice.progress import notice
-from kgservice.records import DataSetName, SheetKind
-
-USEFUL, FALSE = 2, 0
+from kgservice.records import DataSetName, Mark, SheetKind
 
 Marks = dict[tuple[str, str], int]  # One marker's, by the id of a row and the name of a question.
 
@@ -37,7 +35,8 @@ def marks_report(sheets: Sequence[Path], key_file: Path, beside: DataSetName | N
 def read_marks(path: Path, key: Key) -> Marks:
     questions = QUESTIONS[key.kind]
     layout = Layout(
-        required={"id": ["id"], **{question.name: [question.name, question.column] for question in questions}},
+        required={"id": ["id"], **{question.name: [question.column, question.name] for question in questions}},
+        optional={"item": ["item"]},
         hint="Keep the header that `kg evaluate sheet` wrote.",
     )
     marks: Marks = {}
@@ -46,10 +45,13 @@ def read_marks(path: Path, key: Key) -> Marks:
             raise InputError(f"{place}: {problem}.")
         name = fields["id"].lower()
         if name not in key.entries:
-            raise InputError(f"{place}: the key has no row {fields['id']!r}. Name this sheet's own key with --key.")
+            way_out = "Remove rows that were added." if marks else "Name this sheet's own key with --key."
+            raise InputError(f"{place}: the key has no row {fields['id']!r}. {way_out}")
+        if fields.get("item", "").partition(".")[0] not in ("", str(key.entries[name].item)):
+            raise InputError(f"{place}: the id {name} is of another item. Were the rows sorted without their ids?")
         for question in questions:
             if question.name in key.entries[name].asked and fields[question.name]:
-                mark = _answer(fields[question.name], question, place)
+                mark = read_answer(fields[question.name], question, place)
                 if marks.setdefault((name, question.name), mark) != mark:
                     raise InputError(f"{place}: row {name} has two marks. Give each marker a copy of the sheet.")
     if not marks:
@@ -59,7 +61,7 @@ def read_marks(path: Path, key: Key) -> Marks:
     return marks
 
 
-def _answer(cell: str, question: Question, place: str) -> int:
+def read_answer(cell: str, question: Question, place: str) -> int:
     """Spreadsheets write 2 as 2.0 or '2, and some keyboards have a minus sign of their own."""
     word = re.sub(r"^'|[.,]0+$", "", cell.lower().replace("\N{MINUS SIGN}", "-"))
     if word not in question.answers:
@@ -72,6 +74,7 @@ class Tally:
 
     def __init__(self, key: Key, markers: Sequence[Marks]) -> None:
         self.key = key
+        self._markers = markers
         self._marks: dict[tuple[str, str], list[int]] = defaultdict(list)
         for marks in markers:
             for cell, mark in marks.items():
@@ -81,22 +84,28 @@ class Tally:
             for system in entry.systems:
                 self._rows[system, entry.item].append(name)
 
-    def share(self, system: str, question: str, mark: int) -> Sample[int]:
+    def share(self, system: str, question: str, mark: int) -> Sample:
         """The percentage of a system's marked rows that have this mark."""
         items = sorted({*self.drawn, *(entry.item for entry in self.key.entries.values())})
         parts = {item: self._parts(system, item, question, mark) for item in items}
         return {item: (100 * sum(some), len(some)) for item, some in parts.items()}
 
-    def explained(self, system: str) -> Sample[int]:
-        """The percentage of pairs with a useful edge. It needs all of a pair's rows to be marked."""
-        unfinished = {entry.item for name, entry in self.key.entries.items() if (name, MARK.name) not in self._marks}
-        # Pairs with no rows at all would else outweigh the others in a sheet that is half done.
-        finished = 1 - len(unfinished) / len(with_rows := {entry.item for entry in self.key.entries.values()})
-        weights = {item: 1 if item in with_rows else finished for item in self.drawn if item not in unfinished}
-        return {
-            item: (100 * max(self._parts(system, item, MARK.name, USEFUL), default=0), weight)
-            for item, weight in weights.items()
+    def explained(self, system: str) -> Sample:
+        """The percentage of pairs with a useful edge. A marker counts for the pairs whose rows they have all marked."""
+        rows: dict[int, list[str]] = defaultdict(list)
+        for name, entry in self.key.entries.items():
+            rows[entry.item].append(name)
+        verdicts = {
+            item: [
+                any(marks[name, MARK.name] == Mark.USEFUL for name in self._rows[system, item])
+                for marks in self._markers
+                if all((name, MARK.name) in marks for name in names)
+            ]
+            for item, names in rows.items()
         }
+        finished = {item: (100 * fmean(some), 1.0) for item, some in verdicts.items() if some}
+        # Pairs with no rows at all would else outweigh the others in a sheet that is half done.
+        return finished | {item: (0, len(finished) / len(rows)) for item in self.drawn if item not in rows}
 
     def rows(self, system: str) -> list[int]:
         """How many rows a system has for each drawn pair."""
@@ -114,24 +123,24 @@ class Tally:
 def _rubric_tables(tally: Tally, seed: int) -> list[Table]:
     systems = tally.key.methods
     samples = {
-        "useful": {system: tally.share(system, MARK.name, USEFUL) for system in systems},
-        "false": {system: tally.share(system, MARK.name, FALSE) for system in systems},
+        "useful": {system: tally.share(system, MARK.name, Mark.USEFUL) for system in systems},
+        "false": {system: tally.share(system, MARK.name, Mark.FALSE) for system in systems},
         "explained": {system: tally.explained(system) for system in systems},
     }
     rows: list[Row] = [
         {
             "method": system,
-            "pairs": tally.key.items,
+            "pairs": _size(samples["explained"][system]),
+            "edges": _size(samples["useful"][system]),
             "edges_per_pair": round(fmean(tally.rows(system)), 2),
-            **{measure: estimate(by_system[system], seed) for measure, by_system in samples.items()},
+            **{measure: Resampling(seed).estimate(by_system[system]) for measure, by_system in samples.items()},
         }
         for system in systems
     ]
-    tests = [{"measure": name, **row} for name, by_system in samples.items() for row in against_first(by_system, seed)]
     note = "Useful and false are percentages of edges. A pair is explained if it has a useful edge."
     return [
         Table("rubric", "The first three edges of each pair", rows, note, plotted=tuple(samples)),
-        Table("rubric_tests", "Paired tests", tests),
+        Table("rubric_tests", "Paired tests", Resampling(seed).against_first(samples)),
     ]
 
 
@@ -139,7 +148,7 @@ def _paper_table(tally: Tally, beside: DataSetName | None, seed: int) -> Table:
     measures = {f"relevance {mark:+}".replace("+0", "0"): (RELEVANCE.name, mark) for mark in range(2, -3, -1)}
     measures |= {question.name: (question.name, 1) for question in QUESTIONS[SheetKind.PAPER][1:]}
     systems = tally.key.methods
-    samples: dict[tuple[str, str], Sample[int]] = {
+    samples: dict[tuple[str, str], Sample] = {
         ("linked", system): {item: (100 * count, 1) for item, count in enumerate(tally.rows(system))}
         for system in systems
     }
@@ -149,13 +158,20 @@ def _paper_table(tally: Tally, beside: DataSetName | None, seed: int) -> Table:
             "measure": measure,
             "method": system,
             "of": count,
-            "percent": estimate(sample, seed),
+            "percent": Resampling(seed).estimate(sample),
             "paper": published.MARKS.get(beside or "", {}).get(measure, {}).get(systems[system]),
         }
         for (measure, system), sample in samples.items()
-        if (count := round(sum(whole for _, whole in sample.values())))
+        if (count := _size(sample))
     ]
-    return Table("questions", "The paper's four questions (table 2)", rows, plotted=("percent", "paper"))
+    note = (
+        "The concepts are those that most of this sheet's methods link, so each figure depends on the others present."
+    )
+    return Table("questions", "The paper's four questions (table 2)", rows, note, plotted=("percent", "paper"))
+
+
+def _size(sample: Sample) -> int:
+    return round(sum(whole for _, whole in sample.values()))
 
 
 def _agreement(marked: dict[Path, Marks], key: Key) -> Iterator[Row]:
@@ -164,7 +180,7 @@ def _agreement(marked: dict[Path, Marks], key: Key) -> Iterator[Row]:
             if cells := [cell for cell in first if cell in second and cell[1] == question.name]:
                 ones, others = [first[cell] for cell in cells], [second[cell] for cell in cells]
                 yield {
-                    "sheets": f"{one.name}, {other.name}",
+                    "sheets": f"{one}, {other}",
                     "question": question.name,
                     "rows": len(cells),
                     "agreed": percent(accuracy_score(ones, others)),

@@ -35,6 +35,8 @@ class Metric(Protocol):
     label: str
     note: str
     version: str
+    comparable: bool  # With the paper.
+    slow: bool
 
     def __call__(self, comparisons: Sequence[Comparison]) -> list[float]: ...
 
@@ -50,10 +52,12 @@ class Cosine:
     """Between the mean vectors of two texts' words, stop words and unknown words aside."""
 
     name = "cosine"
+    slow = False
 
     def __init__(self, space: VectorSpace, described: str, *, comparable: bool) -> None:
         self._space = space
         self.version = described
+        self.comparable = comparable
         self.label = f"Cosine in {described}"
         self.note = "" if comparable else "Only full Numberbatch is comparable with the paper."
 
@@ -78,6 +82,7 @@ class BertScore:
     name = "bertscore"
     label = "BERTScore F1 with roberta-large"
     note = "It reads the first 510 tokens of a text, so the best paths."
+    comparable = slow = True
 
     LAYERS = 17
     TOKENS_PER_BATCH = 1024

@@ -12,13 +12,15 @@ from kgservice.vocabulary.relations import VAGUE
 
 def statistics_report(systems: Sequence[System], beside: DataSetName | None, seed: int) -> Report:
     dataset, where = (beside.value, f" on {beside.label}") if beside else ("", "")
+    for system in systems if beside else ():
+        system.remark_on_cap()
     links = [_links(system, dataset) for system in systems]
     tables = [
         Table(
             "links",
             f"Links{where} (table 1)",
             links,
-            "The paper counts all paths, as `--top all` gives them. It states most counts to the nearest thousand.",
+            "The paper counts all paths of all rows: IKAT's 719, or ARC's 444. It states most counts in thousands.",
             plotted=("linked", "paper_linked"),
         ),
         Table(

@@ -15,7 +15,7 @@ from kgservice.errors import InputError
 from kgservice.evaluation.report import Report, Row, Table, percent
 from kgservice.evaluation.similarity import as_path
 from kgservice.evaluation.systems import System, examples, shared_rows, texts_key, triples_of
-from kgservice.evaluation.uncertainty import estimate, paired
+from kgservice.evaluation.uncertainty import Resampling
 from kgservice.loaders.tables import as_text
 from kgservice.models.minilm import MiniLM
 from kgservice.progress import notice
@@ -46,7 +46,9 @@ def _coverage(system: System, results: Sequence[Result], seed: int) -> Row:
     return {
         "method": system.name,
         "pairs": len(results),
-        "covered": estimate({index: (100 * bool(result.paths), 1) for index, result in enumerate(results)}, seed),
+        "covered": Resampling(seed).estimate(
+            {index: (100 * bool(result.paths), 1) for index, result in enumerate(results)}
+        ),
         "edges_per_pair": round(len(edges) / len(results), 2),
         "distinct_edges": len(set(edges)),
         "specific": percent(sum(relation not in WEAK for _, relation, _ in edges), len(edges)),
@@ -106,7 +108,7 @@ def _probe_tables(systems: Sequence[System], labelled: Labelled, column: str, mi
     rows: list[Row] = [
         {
             "input": name,
-            "accuracy": estimate(right[name], seed),
+            "accuracy": Resampling(seed).estimate(right[name]),
             "macro_f1": percent(f1_score(labels, guess, average="macro")),
         }
         for name, guess in guesses.items()
@@ -114,7 +116,7 @@ def _probe_tables(systems: Sequence[System], labelled: Labelled, column: str, mi
     first, *others = names = [f"with {system.name}" for system in systems]
     contrasts = [(name, control) for name in names for control in ("text alone", f"{name}, shuffled")]
     tests = [
-        {"input": one, "against": other, **paired(right[one], right[other], seed)}
+        {"input": one, "against": other, **Resampling(seed).paired(right[one], right[other])}
         for one, other in [*contrasts, *((first, other) for other in others)]
     ]
     note = (
@@ -128,12 +130,17 @@ def _probe_tables(systems: Sequence[System], labelled: Labelled, column: str, mi
 
 
 def _folds(results: Sequence[Result], labels: np.ndarray, seed: int) -> list[tuple[np.ndarray, np.ndarray]]:
-    """A repeated pair stays in one fold, where it cannot give its label away."""
-    groups = ["|".join(texts_key(result)) for result in results]
+    """Rows that share a text, in the column that repeats most, stay in one fold: it could give their label away."""
+    columns = zip(*map(texts_key, results), strict=True)
+    groups = min(
+        (texts for texts in columns if len(set(texts)) >= 2 * FOLDS), key=lambda texts: len(set(texts)), default=()
+    )
     splitter = StratifiedGroupKFold(FOLDS, shuffle=True, random_state=seed)
-    folds = list(splitter.split(labels, labels, groups)) if len(set(groups)) >= FOLDS else []
+    folds = list(splitter.split(labels, labels, groups)) if groups else []
     if not folds or any(len(set(labels[training])) < 2 or not len(test) for training, test in folds):
-        raise InputError(f"Too few different pairs for a probe. Each label needs {FOLDS} or more.")
+        raise InputError(
+            f"Too few different texts for a probe. It needs {2 * FOLDS} or more, and several for each label."
+        )
     return folds
 
 

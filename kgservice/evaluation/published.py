@@ -16,7 +16,10 @@ def _by_method(methods: Sequence[str], *figures: Figure) -> dict[str, Figure]:
 # Section 3.1. With RANDOM, the paper says only that F1 is 7 points lower.
 COREC_F1 = {"CN-13": 86.0, "CN-13 + RANDOM": 79.0, "CN-100k": 76.5, "CN-100k + RANDOM": 69.5}
 COREC_PRECISION = {"CN-13": 88.2, "CN-100k": 90.1}
-COMET = {"hits_at_1": 23.5, "hits_at_10": 65.9, "judged_true": 96.3}
+COMET = {
+    "CN-13": {"hits_at_1": 23.5, "hits_at_10": 65.9, "judged_true": 96.3},
+    "CN-100k": {"hits_at_1": 25.0, "hits_at_10": 65.3, "judged_true": 92.3},
+}
 # These are from COMET's own paper (Bosselut et al., 2019), on all of CN-100k.
 NOVELTY = {"novel_triples": 59.25, "novel_tails": 3.75}
 JUDGE_ACCURACY = 92.5

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from kgservice.errors import InputError
 from kgservice.loaders.source import Source
-from kgservice.records import SheetKind
+from kgservice.records import Mark, SheetKind
 
 NOT_ASKED = "(not asked)"
 YES_NO = {**dict.fromkeys(("yes", "y", "true", "1"), 1), **dict.fromkeys(("no", "n", "false", "0"), 0)}
@@ -33,7 +33,7 @@ def _scale(words: Mapping[str, int]) -> dict[str, int]:
 MARK = Question(
     "mark",
     "2 true and helps to explain why the texts belong together, 1 true but no help, 0 false",
-    _scale({"useful": 2, "false": 0, "true": 1}),
+    _scale({mark.name.lower(): mark.value for mark in Mark}),
 )
 RELEVANCE = Question(
     "relevance",

@@ -52,7 +52,7 @@ class Table:
             case float() if column == "p":
                 return "<0.001" if cell < 0.001 else f"{cell:.3f}"
             case float() if column.startswith("paper") or column == "threshold":
-                return f"{cell:g}"  # With no more digits than were published.
+                return f"{cell:.2f}" if self.decimals > 2 else f"{cell:g}"  # With no more digits than were published.
             case float():
                 return f"{cell:.{2 if column in {'hops', 'kappa'} else self.decimals}f}"
             case int():

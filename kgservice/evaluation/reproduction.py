@@ -10,6 +10,7 @@ from kgservice.evaluation.corec import corec_report
 from kgservice.evaluation.links import links_report
 from kgservice.evaluation.metrics import Metric
 from kgservice.evaluation.path_statistics import statistics_report
+from kgservice.evaluation.questions import Key
 from kgservice.evaluation.report import Report, joined
 from kgservice.evaluation.sheets import write_sheet
 from kgservice.evaluation.similarity import similarity_report
@@ -53,7 +54,9 @@ class Reproduction:
         methods = [method for method in METHODS if self.engine.uses_graph or not method.is_static]
         systems = read_systems([self._results(dataset, method) for method in methods])
         sheet = self.folder / f"{dataset.name}.sheet.xlsx"
-        if not sheet.exists():  # It may hold someone's marks by now.
+        if sheet.exists() or Key.beside(sheet).exists():  # Someone may be marking it.
+            notice(f"{sheet} and its key are from an earlier run, and stay. Remove both to draw them again.")
+        else:
             write_sheet(systems[1:], SheetKind.PAPER, SHEET_PAIRS, sheet, self.seed)
         yield replace(statistics_report(systems, dataset.name, self.seed), examples=[])
         yield similarity_report(systems, dataset, self.engine, self.metrics, self.seed)

@@ -15,6 +15,7 @@ from kgservice.spreadsheets import csv_writer, write_workbook
 
 RUBRIC_EDGES = 3
 DETOURS = 10  # For each method that has them, as in the paper.
+WIDTHS = {"id": 13, "item": 6, "text_a": 45, "text_b": 45, "path": 45}
 DELIMITERS = {".csv": ",", ".tsv": "\t"}
 
 Answers = dict[str, Result]  # One pair's rows, by system.
@@ -62,7 +63,7 @@ def write_sheet(systems: Sequence[System], kind: SheetKind, pairs: int, path: Pa
             with draft.open("w", newline="", encoding="utf-8-sig") as file:
                 csv_writer(file, delimiter)(rows)
         else:
-            write_workbook(draft, rows)
+            write_workbook(draft, rows, [WIDTHS.get(str(name), 24) for name in rows[0]])
     return key
 
 

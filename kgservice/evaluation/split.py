@@ -1,6 +1,7 @@
 """The triples that a model is scored on, and those that it was trained on."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -27,9 +28,17 @@ class Split:
         return cls(labelled, read_examples(train) if train else [], [test, train] if train else [test])
 
     def parts(self, *, cn13: bool = True) -> dict[str, list[Triple]]:
-        true = [triple for triple in self.labelled if triple.weight > 0 and (triple.relation in CN13 or not cn13)]
-        fresh = without_repeats(true, self.training) if self.training else []
-        return {name: triples for name, triples in (("all", true), ("without near-repeats", fresh)) if triples}
+        """The true triples, with and without near-repeats."""
+        return {
+            name: true
+            for name, triples in self.labelled_parts.items()
+            if (true := [triple for triple in triples if triple.weight > 0 and (triple.relation in CN13 or not cn13)])
+        }
+
+    @cached_property
+    def labelled_parts(self) -> dict[str, list[Triple]]:
+        fresh = without_repeats(self.labelled, self.training) if self.training else []
+        return {"all": self.labelled} | ({"without near-repeats": fresh} if fresh else {})
 
     @property
     def note(self) -> str:

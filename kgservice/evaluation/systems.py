@@ -11,6 +11,7 @@ from kgservice.evaluation.report import Example
 from kgservice.loaders.datasets import DataSet
 from kgservice.loaders.results import read_results
 from kgservice.loaders.source import Skipped, Source
+from kgservice.methods.options import Options
 from kgservice.progress import notice
 from kgservice.records import Pair, Result, Triple
 
@@ -18,7 +19,7 @@ EXAMPLES = 4
 EDGES_SHOWN = 4
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class System:
     name: str
     path: Path
@@ -27,6 +28,13 @@ class System:
     @property
     def method(self) -> str:
         return self.results[0].run.method
+
+    def remark_on_cap(self) -> None:
+        counts = [len(result.paths) for result in self.results]
+        if max(counts) == Options.top and counts.count(max(counts)) > len(counts) / 4:
+            notice(
+                f"{self.path.name} seems to hold only each pair's first paths. The paper's figures are for `--top all`."
+            )
 
     def rows_for(self, pairs: Iterable[Pair | Result]) -> list[Result | None]:
         """Rows are matched by their texts, since each tool numbers them in its own way. Repeats go in order."""
@@ -45,6 +53,8 @@ class System:
             )
         if missing := rows.count(None):
             notice(f"{self.path.name} has no row for {missing:,} of the {len(rows):,} pairs of {dataset.name.label}.")
+        if unused := len(self.results) - len({id(row) for row in rows if row}):
+            notice(f"{unused:,} rows of {self.path.name} are repeats, or no pairs of that set, and are not used.")
         return rows
 
 
@@ -65,6 +75,8 @@ def _read(path: Path) -> list[Result]:
         results.append(row)
     if not results:
         raise InputError(f"{path} is empty.")
+    if len(methods := sorted({result.run.method for result in results})) > 1:
+        raise InputError(f"{path} mixes the methods {', '.join(methods)}. Give each its own file.")
     return results
 
 

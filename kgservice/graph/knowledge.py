@@ -7,11 +7,13 @@ from typing import Self
 
 from kgservice.graph.connection import Connection
 from kgservice.graph.store import store_state
-from kgservice.records import Decision, Edge
-from kgservice.vocabulary.relations import triple_key
+from kgservice.records import Decision, Edge, Triple
+from kgservice.vocabulary.relations import SYMMETRIC, triple_key
+from kgservice.vocabulary.terms import lemma
 
 CONCEPTNET = "conceptnet"
 LEMMAS_BESIDE = 5
+HUB_EDGES = 5000
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,25 @@ class Knowledge:
             for row in self.connection.read("lemmas_beside", lemmas=list(set(lemmas)), count=LEMMAS_BESIDE):
                 beside[row["sought"]].append(row["name"])
         return beside
+
+    def stating(self, triples: Iterable[Triple]) -> dict[Triple, list[Edge]]:
+        """Return the facts and accepted edges that state each triple, in any word form."""
+        distinct = list(set(triples))
+        keys = [[lemma(head), relation, lemma(tail), relation in SYMMETRIC] for head, relation, tail in distinct]
+        return dict(zip(distinct, self._edges("facts_stating", len(keys), triples=keys), strict=True))
+
+    def between(self, sides: Sequence[Sequence[Sequence[str]]], *, unwanted: Iterable[str]) -> list[list[Edge]]:
+        """For each two lists of lemmas, return the facts and accepted edges that join them."""
+        own = any(source != CONCEPTNET for source in self.sources)
+        return self._edges("facts_between", len(sides), sides=sides, unwanted=sorted(unwanted), own=own, hub=HUB_EDGES)
+
+    def _edges(self, query: str, count: int, **parameters: object) -> list[list[Edge]]:
+        if not self.connection:
+            return [[] for _ in range(count)]
+        return [
+            [Edge(head, relation, tail, 0, *rest) for head, relation, tail, *rest in row["edges"]]
+            for row in self.connection.read(query, **parameters)
+        ]
 
     def undecided(self) -> Self:
         return replace(self, decisions={})

@@ -3,24 +3,20 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from kgservice.methods.base import Link, Method, Wanted
+from kgservice.methods.base import Link, Wanted
 from kgservice.records import USER, Decision, Edge, Path
 from kgservice.vocabulary.terms import differ_in_number_only, lemma
 
 
-class WithAccepted:
-    def __init__(self, method: Method, decisions: Iterable[Decision]) -> None:
-        self._method = method
+class Accepted:
+    def __init__(self, decisions: Iterable[Decision]) -> None:
         self._accepted: dict[tuple[str, str], list[Decision]] = defaultdict(list)
         for decision in decisions:
             if decision.verdict == "accepted":
                 self._accepted[lemma(decision.head), lemma(decision.tail)].append(decision)
 
     def paths(self, wanted: Wanted) -> list[list[Path]]:
-        return [
-            [link.path([edge]) for edge in self._edges(link) if question.admits(edge)] + paths
-            for (question, link), paths in zip(wanted, self._method.paths(wanted), strict=True)
-        ]
+        return [[link.path([edge]) for edge in self._edges(link) if question.admits(edge)] for question, link in wanted]
 
     def _edges(self, link: Link) -> Iterator[Edge]:
         """Whoever accepts "tire PartOf car" has said nothing of "tired"."""

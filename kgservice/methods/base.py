@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
-from kgservice.records import Edge, Path, Triple, rounded
+from kgservice.records import Edge, Path, Texts, Triple, rounded
 from kgservice.text.concepts import Concept
 from kgservice.vocabulary.terms import lemma
 
@@ -51,12 +51,17 @@ class Ranking:
 
 @dataclass(frozen=True, eq=False)
 class Question:
-    """Two texts as concepts. `admits` says whether an edge may be returned for them."""
+    """Two texts, and their concepts. `admits` says whether an edge may be returned for them."""
 
     concepts_a: Sequence[Concept]
     concepts_b: Sequence[Concept]
     admits: Callable[[Edge], bool]
     ranking: Ranking = field(default_factory=Ranking)
+    texts: Texts = ("", "")
+
+    @property
+    def sides(self) -> tuple[Sequence[Concept], Sequence[Concept]]:
+        return self.concepts_a, self.concepts_b
 
     def links(self) -> Iterator[Link]:
         """Negated concepts sit out: these methods can only assert, and would say what a text denies."""

@@ -8,6 +8,7 @@ from kgservice.graph.knowledge import Knowledge
 from kgservice.records import Edge, Pair
 from kgservice.text.concepts import Concept
 from kgservice.vocabulary.blocklist import Blocklist
+from kgservice.vocabulary.relations import is_negative
 from kgservice.vocabulary.terms import lemma
 
 MAX_TEXT_LENGTH = 2000  # Characters. Work grows with the product of the two texts' concepts.
@@ -54,9 +55,14 @@ def edge_guard(
 
     def admits(edge: Edge) -> bool:
         return not (
-            frozenset({lemma(edge.head), lemma(edge.tail)}) in denied
+            (frozenset({lemma(edge.head), lemma(edge.tail)}) in denied and _asserts(edge.relation))
             or knowledge.rules_out(edge)
             or blocklist.blocks_edge(edge.head, edge.tail)
         )
 
     return admits
+
+
+def _asserts(relation: str) -> bool:
+    """A plant that got no water still needs it."""
+    return not (is_negative(relation) or relation in {"HasPrerequisite", "ObstructedBy"})

@@ -3,8 +3,11 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+VERIFIED_THRESHOLD = 0.5
+
 
 class MethodName(StrEnum):
+    VERIFIED = "verified"
     CONNECT = "co-nnect"
     COREC = "corec"
     COMET = "comet"
@@ -17,11 +20,24 @@ class MethodName(StrEnum):
 
     @property
     def models(self) -> tuple[str, ...]:
-        return {"co-nnect": ("corec", "comet"), "comet": ("comet",), "static": ()}.get(self, ("corec",))
+        others = {
+            "verified": ("explainer", "verifier"),
+            "co-nnect": ("corec", "comet"),
+            "comet": ("comet",),
+            "static": (),
+        }
+        return others.get(self, ("corec",))
 
 
 @dataclass(frozen=True)
 class Options:
     method: MethodName = MethodName.CONNECT
     top: int | None = 5  # None keeps all paths.
-    min_score: float = 0.0
+    min_score: float | None = None
+
+    @property
+    def threshold(self) -> float:
+        """Only `verified` has scores that tell good from bad."""
+        if self.min_score is None:
+            return VERIFIED_THRESHOLD if self.method is MethodName.VERIFIED else 0.0
+        return self.min_score

@@ -40,8 +40,8 @@ def why_none(question: Question, options: Options, blocklist: Blocklist) -> str:
             return f"The {name} text has no concept."
         if all(concept.negated for concept in concepts):
             return f"Every concept of the {name} text is negated."
-    if options.min_score:
-        return f"No path scores {options.min_score:g} or more."
+    if options.threshold:
+        return f"No path scores {options.threshold:g} or more."
     groups = [c.name for c in (*question.concepts_a, *question.concepts_b) if blocklist.names_group(c.name)]
     blocked = f" The blocklist keeps out what is said of a group, such as {groups[0]!r}." if groups else ""
     return f"No concept of one text could be linked to one of the other.{blocked}"

@@ -56,7 +56,16 @@ class Bundle:
 
     @cached_property
     def version(self) -> str:
-        return digest(file_digest(self.folder / WEIGHTS), self.base.sha256, self.options, length=6)
+        return digest(*self._weights, self.options, length=6)
+
+    @property
+    def weights_version(self) -> str:
+        """Unlike `version`, it is the same whatever the options."""
+        return digest(*self._weights, length=6)
+
+    @cached_property
+    def _weights(self) -> tuple[str, str | None]:
+        return file_digest(self.folder / WEIGHTS), self.base.sha256
 
     def write_card(self, **notes: object) -> None:
         card = {"base": asdict(self.base), "options": self.options, **notes}

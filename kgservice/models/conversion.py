@@ -3,13 +3,15 @@
 import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import numpy as np
 import torch
-from ctranslate2.converters.transformers import GPT2Loader, TransformersConverter
+from ctranslate2.converters.transformers import GPT2Loader, T5Loader, TransformersConverter
 from torch import nn
 from transformers import AutoTokenizer, GPT2LMHeadModel
 
+from kgservice.models.adapted import merged_t5
 from kgservice.models.bundle import Bundle
 from kgservice.models.generator import END, relation_token
 from kgservice.models.networks import RelationClassifier, TailGenerator, with_differences
@@ -79,7 +81,17 @@ def convert_generator(bundle: Bundle, folder: Path) -> None:
     spec = GPT2Loader().get_model_spec(model)
     spec.register_vocabulary(tokens)
     spec.config.bos_token = spec.config.eos_token = spec.config.unk_token = END
+    _save(spec, bundle.base.folder, folder)
+
+
+@torch.no_grad()
+def convert_t5(bundle: Bundle, folder: Path) -> None:
+    base = bundle.base.folder
+    _save(T5Loader()(merged_t5(base, bundle.read_arrays()), AutoTokenizer.from_pretrained(base)), base, folder)
+
+
+def _save(spec: Any, base: Path, folder: Path) -> None:
     spec.validate()
-    spec.optimize(quantization="int8")
+    spec.optimize(quantization="int8_float32")
     spec.save(str(folder))
-    shutil.copyfile(bundle.base.folder / "tokenizer.json", folder / "tokenizer.json")
+    shutil.copyfile(base / "tokenizer.json", folder / "tokenizer.json")

@@ -1,14 +1,32 @@
-"""How the explainer and the verifier are given two texts, in training and afterwards."""
+"""What the explainer and the verifier share: their network in int8, and how it is given two texts."""
+
+from pathlib import Path
+from typing import Any
 
 from tokenizers import Tokenizer
 
-Texts = tuple[str, str]
+from kgservice.models.bundle import Bundle
+from kgservice.models.runtime import converted, load
+from kgservice.records import Texts
 
 PAD = 0
 LENGTH_STEP = 12
 
 
+def load_translator(kind: str, bundle: Bundle, device: str) -> tuple[Any, Tokenizer]:
+    def convert(folder: Path) -> None:
+        from kgservice.models.conversion import convert_t5
+
+        convert_t5(bundle, folder)
+
+    return load("Translator", converted(f"{kind}-{bundle.weights_version}", convert), device)
+
+
 def source_ids(tokenizer: Tokenizer, texts: Texts) -> list[int]:
     """The padding is read like any other token, so a pair's output is the same in every batch of its length."""
-    tokens: list[int] = tokenizer.encode(" | ".join(text.lower() if text.isupper() else text for text in texts)).ids
-    return tokens + [PAD] * (-len(tokens) % LENGTH_STEP)
+    ids: list[int] = tokenizer.encode(" | ".join(text.lower() if text.isupper() else text for text in texts)).ids
+    return ids + [PAD] * (-len(ids) % LENGTH_STEP)
+
+
+def as_tokens(tokenizer: Tokenizer, ids: list[int]) -> list[str]:
+    return [tokenizer.id_to_token(number) or "" for number in ids]

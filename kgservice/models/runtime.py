@@ -51,7 +51,7 @@ def converted(name: str, convert: Callable[[Path], None]) -> Path:
 
 
 def load(kind: str, folder: Path, device: str) -> tuple[Any, Tokenizer]:
-    """Load a converted `Encoder` or `Generator` with its tokenizer."""
+    """Load a converted `Encoder`, `Generator` or `Translator` with its tokenizer."""
     device = resolve_device(device)
     # Batches are small, so one thread for each of several batches beats several threads on one.
     workers = WORKERS if device == "cpu" else 1

@@ -4,21 +4,41 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from kgservice.loaders.datasets import DataSet
-from kgservice.models.reading import Texts
-from kgservice.records import Triple
+from kgservice.errors import InputError
+from kgservice.files import digest
+from kgservice.loaders.datasets import TRAINING_URLS, DataSet
+from kgservice.records import DataSetName, Mark, Texts, Triple
 from kgservice.vocabulary.terms import normalise
 
 FOLDER = Path(__file__).parent / "data"
+OUTSIDE_PAIRS = {DataSetName.EXPLAGRAPHS: 2368, DataSetName.COPA_SSE: 1000}
 
 
 class Explained(NamedTuple):
     texts: Texts
-    triples: list[Triple]  # None, if the texts are unrelated.
+    triples: list[Triple]  # Empty if the texts are unrelated.
+
+
+class Marked(NamedTuple):
+    texts: Texts
+    triples: list[Triple]  # In the order in which they were proposed.
+    marks: list[Mark | None]
+
+    @property
+    def useful(self) -> list[Triple]:
+        return [triple for triple, mark in zip(self.triples, self.marks, strict=True) if mark == Mark.USEFUL]
+
+
+def is_set_aside(text_a: str) -> bool:
+    """A tenth of the public sets is kept for reported figures: by the first text, which several pairs may share."""
+    return int(digest(text_a.strip()), 16) % 10 == 0
 
 
 def outside_texts(*datasets: DataSet) -> dict[str, Texts]:
     """The public sets' texts are not ours to ship, so the data names them, as in `copa-sse:17`."""
+    for dataset in datasets:
+        if len(dataset.golds) != OUTSIDE_PAIRS[dataset.name]:
+            raise InputError(f"{dataset.path} is not the file that the data refers to: {TRAINING_URLS[dataset.name]}.")
     return {
         f"{dataset.name}:{pair.id}": (pair.text_a, pair.text_b) for dataset in datasets for pair, _, _ in dataset.golds
     }
@@ -28,6 +48,16 @@ def explained_pairs(outside: Mapping[str, Texts]) -> Iterator[Explained]:
     for *texts, cell in _rows("explained"):
         triples = [] if cell == "none" else [_triple(text) for text in cell.split("; ")]
         yield Explained(outside[texts[0]] if len(texts) == 1 else (texts[0], texts[1]), triples)
+
+
+def marked_pairs(outside: Mapping[str, Texts]) -> Iterator[Marked]:
+    for text_a, text_b, cell in _rows("marked"):
+        candidates = [text.split(" | ") for text in cell.split("; ")]
+        yield Marked(
+            (outside.get(text_a, [text_a])[0], outside.get(text_b, [text_b])[-1]),
+            [(head, relation, tail) for head, relation, tail, _, _ in candidates],
+            [Mark(int(mark)) if mark.isdigit() else None for *_, mark in candidates],
+        )
 
 
 def _triple(text: str) -> Triple:

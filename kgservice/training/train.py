@@ -14,22 +14,26 @@ from transformers import T5ForConditionalGeneration
 
 from kgservice import settings
 from kgservice.errors import InputError
+from kgservice.evaluation.report import Row
 from kgservice.files import digest, file_digest
 from kgservice.loaders.cn100k import Triple
+from kgservice.methods.verified.scoring import gather
 from kgservice.models.adapted import adapted_t5
 from kgservice.models.base import DISTILGPT2, FLAN_T5, MINILM, WEIGHTS, BaseModel
 from kgservice.models.bundle import Bundle
 from kgservice.models.minilm import MiniLM
 from kgservice.models.networks import has_bfloat16
 from kgservice.models.retriever import PREFIX
+from kgservice.models.verifier import Verifier
 from kgservice.progress import notice
 from kgservice.training.comet import CometTask
 from kgservice.training.corec import CorecTask
-from kgservice.training.corpus import Explained
+from kgservice.training.corpus import Explained, Marked
 from kgservice.training.explainer import ExplainerTask
 from kgservice.training.judge import JudgeTask
 from kgservice.training.loop import Schedule, Task, fit
 from kgservice.training.retriever import RetrieverTask
+from kgservice.training.verifier import UNCALIBRATED, VerifierTask, by_threshold, calibrated, calibrates
 from kgservice.vocabulary.blocklist import Blocklist
 from kgservice.vocabulary.relations import CN13
 
@@ -42,7 +46,7 @@ Arrays = dict[str, np.ndarray]
 class Recipe:
     base: BaseModel
     schedule: Schedule
-    options: dict[str, float]
+    options: dict[str, Any]
 
 
 # The options were chosen on CN-100k's dev1.
@@ -51,7 +55,9 @@ RECIPES = {
     "comet": Recipe(DISTILGPT2, Schedule(epochs=3, rate=2e-4), {"attestation": 1.5, "retriever_share": 0.35}),
     "judge": Recipe(MINILM, Schedule(epochs=6, rate=3e-2), {}),
     "explainer": Recipe(FLAN_T5, Schedule(epochs=1, rate=7e-4), {}),
+    "verifier": Recipe(FLAN_T5, Schedule(epochs=2, rate=5e-4), {"calibration": UNCALIBRATED}),
 }
+ADAPTATION = Schedule(epochs=2, rate=1.5e-4)  # Gentle, since a sheet is small and the model should forget nothing.
 
 
 @dataclass(frozen=True)
@@ -75,12 +81,37 @@ class Training:
             generator = CometTask(base, kept)
             arrays = self._differences(generator, checkpoint) | {"writable": np.array(generator.writable, np.int32)}
             arrays |= self._retriever(kept, checkpoint.with_suffix(".retriever.pt"))
-        return self._publish(arrays, checkpoint, triples=len(kept))
+        return self._publish(self._draft(arrays), checkpoint, triples=len(kept))
 
-    def on_explained(self, pairs: Sequence[Explained]) -> Bundle:
-        checkpoint = self._checkpoint([*map(tuple, pairs)])
-        task = ExplainerTask(self._t5(), self._tokenizer, pairs)
-        return self._publish(self._trained(task, checkpoint), checkpoint, pairs=len(pairs))
+    def on_explained(self, pairs: Sequence[Explained], start: Bundle | None = None) -> Bundle:
+        if not any(pair.triples for pair in pairs):
+            raise InputError("The explainer learns from useful or accepted edges, and there is none.")
+        checkpoint = self._checkpoint([start and start.version, *map(tuple, pairs)])
+        task = ExplainerTask(self._t5(start), self._tokenizer, pairs)
+        return self._publish(self._draft(self._trained(task, checkpoint)), checkpoint, pairs=len(pairs))
+
+    def on_marked(self, pairs: Sequence[Marked], start: Bundle) -> tuple[Bundle, list[Row]]:
+        """Some pairs are kept back to calibrate it, as it will be used: rounded, converted and in int8."""
+        kept_back = [pair for pair in pairs if calibrates(pair)]
+        taught = [pair for pair in pairs if not calibrates(pair)]
+        checkpoint = self._checkpoint([start.version, *map(tuple, pairs)])
+        network = self._t5(start)
+        adapters = _trainable(network)  # The encoder's are no longer trained, but belong to the model.
+        draft = self._draft(adapters | self._trained(VerifierTask(network, self._tokenizer, taught), checkpoint))
+        del network
+        notice(f"Calibrating on {len(kept_back):,} pairs.")
+        evidence = gather([pair[:2] for pair in kept_back], Verifier(draft, self.device), MiniLM(self.device))
+        seen = [
+            (one, mark)
+            for pair, some in zip(kept_back, evidence, strict=True)
+            for one, mark in zip(some, pair.marks, strict=True)
+            if mark is not None
+        ]
+        calibration = calibrated(seen, self.recipe.options["calibration"])
+        draft = replace(draft, options={"calibration": calibration})
+        return self._publish(draft, checkpoint, pairs=len(taught), calibration_marks=len(seen)), by_threshold(
+            seen, calibration
+        )
 
     def _retriever(self, triples: Sequence[Triple], checkpoint: Path) -> Arrays:
         notice("Training the retriever.")
@@ -89,10 +120,12 @@ class Training:
         arrays = {PREFIX + name: value.detach().numpy() for name, value in task.network.items()}
         return arrays | {f"{PREFIX}terms": np.array(task.terms)}
 
-    def _t5(self, adapters: Arrays | None = None) -> T5ForConditionalGeneration:
+    def _t5(self, start: Bundle | None) -> T5ForConditionalGeneration:
+        if start and start.base.sha256 != self._base.sha256:
+            raise InputError(f"This goes on from a model that is built on {start.base.name}. Drop --base.")
         torch.manual_seed(self.recipe.schedule.seed)
         dtype = torch.bfloat16 if has_bfloat16(self.device) else torch.float32
-        return adapted_t5(self.recipe.base.folder, dtype, adapters)
+        return adapted_t5(self.recipe.base.folder, dtype, start.read_arrays() if start else None)
 
     @property
     def _tokenizer(self) -> Tokenizer:
@@ -100,11 +133,11 @@ class Training:
 
     def _trained(self, task: Task[Any], checkpoint: Path) -> Arrays:
         fit(task, self.recipe.schedule, checkpoint, self.device)
-        return _trainable(task)
+        return _trainable(task.network)
 
     def _differences(self, task: Task[Any], checkpoint: Path) -> Arrays:
         """Train, and return how far each weight has moved."""
-        start = _trainable(task)
+        start = _trainable(task.network)
         return {name: value - start[name] for name, value in self._trained(task, checkpoint).items()}
 
     @cached_property
@@ -114,10 +147,13 @@ class Training:
     def _checkpoint(self, data: object) -> Path:
         return settings.home() / "checkpoints" / f"{self.kind}-{digest(data, self._base, self.recipe.schedule)}.pt"
 
-    def _publish(self, arrays: Arrays, checkpoint: Path, **counts: int) -> Bundle:
+    def _draft(self, arrays: Arrays) -> Bundle:
         draft = Bundle(self.folder.with_name(f".{self.folder.name}.draft"), self._base, self.recipe.options)
         draft.folder.mkdir(parents=True, exist_ok=True)
         draft.write_arrays(arrays)
+        return draft
+
+    def _publish(self, draft: Bundle, checkpoint: Path, **counts: int) -> Bundle:
         draft.write_card(training={**asdict(self.recipe.schedule), **counts})
         shutil.rmtree(self.folder, ignore_errors=True)
         draft.folder.rename(self.folder)
@@ -126,10 +162,8 @@ class Training:
         return Bundle.read(self.folder)
 
 
-def _trainable(task: Task[Any]) -> Arrays:
-    return {
-        name: value.detach().numpy().copy() for name, value in task.network.named_parameters() if value.requires_grad
-    }
+def _trainable(network: torch.nn.Module) -> Arrays:
+    return {name: value.detach().numpy().copy() for name, value in network.named_parameters() if value.requires_grad}
 
 
 def _usable(kind: str, triples: Sequence[Triple]) -> list[Triple]:

@@ -1,0 +1,1 @@
+"""The `verified` method: propose candidates, verify each against the two texts, and join the best into paths."""

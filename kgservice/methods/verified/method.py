@@ -1,0 +1,54 @@
+"""The three steps, for a batch of pairs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import chain
+
+from kgservice.graph.knowledge import CONCEPTNET
+from kgservice.methods.base import Question
+from kgservice.methods.verified.paths import paths, phrases
+from kgservice.methods.verified.proposers import Proposer
+from kgservice.methods.verified.scoring import CERTAIN, Evidence, gather, probability
+from kgservice.models.minilm import MiniLM
+from kgservice.models.verifier import Verifier
+from kgservice.records import Edge, Path, rounded
+from kgservice.vocabulary.relations import triple_key
+from kgservice.vocabulary.terms import lemma
+
+
+class Verified:
+    def __init__(self, proposers: Sequence[Proposer], verifier: Verifier, minilm: MiniLM) -> None:
+        self._proposers = proposers
+        self._verifier = verifier
+        self._minilm = minilm
+
+    def paths(self, questions: Sequence[Question]) -> list[list[Path]]:
+        """Return each question's paths over the edges that reach its ranking's floor."""
+        passed = [
+            [edge for edge in edges if edge.score >= question.ranking.floor]
+            for question, edges in zip(questions, self.scored(questions), strict=True)
+        ]
+        vectors = self._minilm.vectors(chain.from_iterable(map(phrases, questions, passed)))
+        return [paths(question, edges, vectors) for question, edges in zip(questions, passed, strict=True)]
+
+    def scored(self, questions: Sequence[Question]) -> list[list[Edge]]:
+        proposed = candidates(questions, self._proposers)
+        cases = [(q.texts, [edge.triple for edge in edges]) for q, edges in zip(questions, proposed, strict=True)]
+        evidence = gather(cases, self._verifier, self._minilm)
+        return [[*map(self._with_score, *both)] for both in zip(proposed, evidence, strict=True)]
+
+    def _with_score(self, edge: Edge, evidence: Evidence) -> Edge:
+        if edge.status == "accepted" or (edge.status == "fact" and edge.origin != CONCEPTNET):
+            evidence = evidence._replace(true=max(evidence.true, CERTAIN))
+        return replace(edge, score=rounded(probability(evidence, self._verifier.calibration)))
+
+
+def candidates(questions: Sequence[Question], proposers: Sequence[Proposer]) -> list[list[Edge]]:
+    """Each admissible triple once, in the order of the proposers, as the verifier has learned to expect."""
+    found: list[dict[str, Edge]] = [{} for _ in questions]
+    for proposer in proposers:
+        for question, edges, distinct in zip(questions, proposer(questions), found, strict=True):
+            for edge in edges:
+                if lemma(edge.head) != lemma(edge.tail) and question.admits(edge):
+                    distinct.setdefault(triple_key(*edge.triple), edge)
+    return [list(distinct.values()) for distinct in found]

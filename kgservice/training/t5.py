@@ -1,0 +1,34 @@
+"""What the explainer's training and the verifier's share."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import TypeVar
+
+import torch
+from torch import Tensor
+from transformers import T5ForConditionalGeneration
+
+from kgservice.iteration import batched
+
+Item = TypeVar("Item")
+
+
+def decoded(
+    network: T5ForConditionalGeneration, sources: list[list[int]], given: Tensor, visible: Tensor | None = None
+) -> Tensor:
+    """Return the decoder's last states. Shapes: given (batch, length); visible (batch, 1, length, length)."""
+    read = network.encoder(input_ids=torch.tensor(sources, device=given.device)).last_hidden_state
+    mask = None if visible is None else torch.where(visible, 0, -1e4).to(read.dtype)
+    states: Tensor = network.decoder(
+        input_ids=given, attention_mask=mask, encoder_hidden_states=read, use_cache=False
+    ).last_hidden_state
+    return states * network.model_dim**-0.5 if network.config.scale_decoder_outputs else states
+
+
+def even_batches(items: Sequence[Item], length: Callable[[Item], int], size: int, random: Random) -> list[list[Item]]:
+    by_length = defaultdict(list)
+    for item in random.sample(items, len(items)):
+        by_length[length(item)].append(item)
+    batches = [batch for some in by_length.values() for batch in batched(some, size)]
+    return random.sample(batches, len(batches))

@@ -1,0 +1,97 @@
+"""The verifier's training examples and loss, and its calibration."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from scipy.optimize import minimize
+from tokenizers import Tokenizer
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+from transformers import T5ForConditionalGeneration
+
+from kgservice.evaluation.report import Row, percent
+from kgservice.files import digest
+from kgservice.methods.verified.scoring import Evidence, probability
+from kgservice.models.reading import PAD, source_ids
+from kgservice.models.verifier import FALSE, HELPS, NO_HELP, TRUE, script
+from kgservice.records import Mark
+from kgservice.training.corpus import Marked
+from kgservice.training.t5 import decoded, even_batches
+
+BATCH_SIZE = 8
+IGNORED = -100
+PRIOR_WEIGHT = 0.5
+UNCALIBRATED = {"true": [1, 0, 0, 0, 0], "helps": [0, 1, 0, 0, 0]}
+
+
+class Example(NamedTuple):
+    source: list[int]
+    given: list[int]
+    wanted: list[int]
+
+
+class VerifierTask:
+    """Only the verdicts are taught. What it reads always says "true yes", so no mark gives another away."""
+
+    def __init__(self, network: T5ForConditionalGeneration, tokenizer: Tokenizer, pairs: Sequence[Marked]) -> None:
+        self.network = network
+        network.encoder.requires_grad_(False)  # It has learned to read as the explainer.
+        true, false, helps, no_help = (tokenizer.token_to_id(word) or 0 for word in (TRUE, FALSE, HELPS, NO_HELP))
+        answers = {Mark.USEFUL: [true, helps], Mark.TRUE: [true, no_help], Mark.FALSE: [false, IGNORED]}
+        self._examples = []
+        for texts, triples, marks in pairs:
+            ids, places = script(tokenizer, triples)
+            wanted = [IGNORED] * len(ids)
+            for place, mark in zip(places, marks, strict=True):
+                if mark is not None:
+                    wanted[place : place + 2] = answers[mark]
+            self._examples.append(Example(source_ids(tokenizer, texts), [PAD, *ids[:-1]], wanted))
+
+    def batches(self, random: Random) -> list[list[Example]]:
+        return even_batches(self._examples, lambda example: len(example.source), BATCH_SIZE, random)
+
+    def loss(self, batch: list[Example]) -> Tensor:
+        given, wanted = (
+            pad_sequence([*map(torch.tensor, rows)], batch_first=True, padding_value=padding).to(self.network.device)
+            for rows, padding in (([e.given for e in batch], PAD), ([e.wanted for e in batch], IGNORED))
+        )
+        states = decoded(self.network, [example.source for example in batch], given)
+        taught = wanted != IGNORED
+        return torch.nn.functional.cross_entropy(self.network.lm_head(states[taught]).float(), wanted[taught])
+
+
+def calibrates(pair: Marked) -> bool:
+    """One pair in six is never trained on."""
+    return int(digest(pair.texts), 16) % 6 == 0
+
+
+def calibrated(seen: Sequence[tuple[Evidence, Mark]], start: Mapping[str, Sequence[float]]) -> dict[str, list[float]]:
+    """Fit both logistic models. They are drawn towards `start`, so that a few marks move them only a little."""
+    true = [(evidence, mark != Mark.FALSE) for evidence, mark in seen]
+    helps = [(evidence, mark == Mark.USEFUL) for evidence, mark in seen if mark != Mark.FALSE]
+    return {"true": _logistic(true, start["true"]), "helps": _logistic(helps, start["helps"])}
+
+
+def by_threshold(seen: Sequence[tuple[Evidence, Mark]], calibration: Mapping[str, Sequence[float]]) -> list[Row]:
+    """What each `--min-score` lets through, in percent."""
+    scored = [(probability(evidence, calibration), mark) for evidence, mark in seen]
+    rows: list[Row] = []
+    for threshold in (0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8):
+        marks = [mark for score, mark in scored if score >= threshold]
+        shares = {mark.name.lower(): percent(marks.count(mark), len(marks)) for mark in (Mark.USEFUL, Mark.FALSE)}
+        rows.append({"min_score": threshold, "edges": len(marks), **shares})
+    return rows
+
+
+def _logistic(cases: Sequence[tuple[Evidence, bool]], start: Sequence[float]) -> list[float]:
+    signed = np.array([np.array([*evidence, 1]) * (1 if holds else -1) for evidence, holds in cases]).reshape(
+        -1, len(start)
+    )
+
+    def loss(weights: np.ndarray) -> float:
+        return float(np.logaddexp(0, -signed @ weights).sum() + PRIOR_WEIGHT * np.square(weights - start).sum())
+
+    return [round(float(weight), 3) for weight in minimize(loss, start).x]
