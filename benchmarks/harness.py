@@ -4,12 +4,13 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from tempfile import TemporaryDirectory
 from typing import TypeVar
 
 from kgservice.graph.server import PrivateServer
+from kgservice.records import Pair, Triple, to_json
 
 Value = TypeVar("Value")
 
@@ -36,3 +37,13 @@ def scratch_home() -> Iterator[None]:
             yield
         finally:
             PrivateServer().stop()
+
+
+def print_row(method: str, pair: Pair, triples: Iterable[Triple]) -> None:
+    """Print a baseline's answer as a result row, for `kg evaluate`."""
+    paths = [{"edges": [dict(zip(("head", "relation", "tail"), triple, strict=True))]} for triple in triples]
+    print(
+        to_json(
+            {"id": pair.id, "text_a": pair.text_a, "text_b": pair.text_b, "run": {"method": method}, "paths": paths}
+        )
+    )

@@ -9,14 +9,14 @@ RETURN COLLECT {
   CALL (firsts, seconds) {
     UNWIND firsts AS first
     UNWIND seconds AS second
-    MATCH (first)-[edge]-(second)
+    MATCH (first)-[edge]-(second) WHERE first.lemma <> second.lemma
     RETURN [edge] AS edges
     UNION
     UNWIND CASE WHEN $own THEN firsts ELSE [] END AS first
     WITH first, seconds WHERE COUNT { (first)--() } <= $hub
     MATCH (first)-[one]-(middle) WHERE one.origin <> 'conceptnet' AND one.status <> 'predicted'
     UNWIND seconds AS second
-    MATCH (middle)-[other]-(second) WHERE other.origin <> 'conceptnet' AND other <> one
+    MATCH (middle)-[other]-(second) WHERE other.origin <> 'conceptnet' AND other <> one AND second <> first
     RETURN [one, other] AS edges
   }
   WITH edges WHERE all(edge IN edges WHERE edge.status <> 'predicted' AND NOT type(edge) IN $unwanted)

@@ -28,7 +28,9 @@ Threshold = Annotated[
 ]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace a file that holds something else.")]
 Relations = Annotated[list[str] | None, typer.Option(help="Only this relation. Repeat it for several.")]
-Origins = Annotated[list[str] | None, typer.Option(help="Only this origin: conceptnet, corec, comet or your own.")]
+Origins = Annotated[
+    list[str] | None, typer.Option(help="Only this origin: conceptnet, explainer, corec, comet or your own.")
+]
 ScoreFilter = Annotated[float | None, typer.Option(min=0, max=1, help="Drop predictions that score below this.")]
 
 

@@ -27,7 +27,8 @@ def write_results(connection: Connection, results: Sequence[Result]) -> int:
                 claims[claim["key"]] = claim
                 uses.append({"key": claim["key"], "step": step, "score": edge.score, "refines": edge.refines})
             own = {"source": path.source, "target": path.target, "text": path.text, "score": path.score}
-            paths.append({"own": {**own, "rank": rank}, "uses": uses})
+            spans = {"source_span": path.source_span, "target_span": path.target_span}
+            paths.append({"own": {**own, **spans, "rank": rank}, "uses": uses})
         key = pair_key(result)
         own = {"key": key, "id": result.id, "text_a": result.text_a, "text_b": result.text_b}
         pairs[key] = {"run": result.run.id, "own": own, "paths": paths}

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from kgservice.methods.base import Question
-from kgservice.methods.options import Options
+from kgservice.methods.options import MethodName, Options
 from kgservice.records import Path
 from kgservice.text.concepts import Concept
 from kgservice.text.language import English
@@ -35,13 +35,16 @@ def labels(concepts: Sequence[Concept]) -> list[str]:
 
 
 def why_none(question: Question, options: Options, blocklist: Blocklist) -> str:
+    too_low = f"No path scores {options.threshold:g} or more." if options.threshold else ""
+    if options.method is MethodName.VERIFIED:  # It reads the texts, and can do without their concepts.
+        return f"{too_low} --min-score 0 gives the best candidates." if too_low else "Every candidate is ruled out."
     for name, concepts in (("first", question.concepts_a), ("second", question.concepts_b)):
         if not concepts:
             return f"The {name} text has no concept."
         if all(concept.negated for concept in concepts):
             return f"Every concept of the {name} text is negated."
-    if options.threshold:
-        return f"No path scores {options.threshold:g} or more."
+    if too_low:
+        return too_low
     groups = [c.name for c in (*question.concepts_a, *question.concepts_b) if blocklist.names_group(c.name)]
     blocked = f" The blocklist keeps out what is said of a group, such as {groups[0]!r}." if groups else ""
     return f"No concept of one text could be linked to one of the other.{blocked}"

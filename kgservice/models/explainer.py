@@ -1,8 +1,6 @@
 """The explainer: it reads two texts, and writes triples that connect them."""
 
-import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from kgservice.memo import BatchMemo
 from kgservice.models.bundle import Bundle
@@ -16,21 +14,16 @@ MAX_TOKENS = 14
 END = "</s>"
 
 
-class Written(NamedTuple):
-    triple: Triple
-    probability: float
-
-
 class Explainer:
     def __init__(self, bundle: Bundle, device: str = "auto") -> None:
         self._model, self._tokenizer = load_translator("explainer", bundle, device)
         self.triples = BatchMemo(self._compute, capacity=10_000)
 
-    def _compute(self, pairs: Sequence[Texts]) -> list[list[Written]]:
+    def _compute(self, pairs: Sequence[Texts]) -> list[list[Triple]]:
         sources = [as_tokens(self._tokenizer, source_ids(self._tokenizer, texts)) for texts in pairs]
         return in_even_batches(self._search, sources, size=12)
 
-    def _search(self, sources: list[list[str]]) -> list[list[Written]]:
+    def _search(self, sources: list[list[str]]) -> list[list[Triple]]:
         results = self._model.translate_batch(
             sources,
             beam_size=BEAM,
@@ -39,13 +32,13 @@ class Explainer:
             max_input_length=0,
             max_decoding_length=MAX_TOKENS,
             disable_unk=True,
-            return_scores=True,
+            no_repeat_ngram_size=2,  # No "free speech requires free speech".
             return_end_token=True,
         )
         return [
             [
-                Written(triple, math.exp(score))
-                for (*tokens, last), score in zip(result.hypotheses, result.scores, strict=True)
+                triple
+                for *tokens, last in result.hypotheses
                 if last == END and (triple := read_clause(self._tokenizer.decoder.decode(tokens)))
             ]
             for result in results

@@ -38,6 +38,7 @@ TEMPLATES = {
     "NotDesires": "{head} {does} not want {tail_to}",
     "NotHasProperty": "{head} {is} not {tail_bare}",
     "NotUsedFor": "{head} {is} not used for {tail}",
+    "ObstructedBy": "{head} can be hindered by {tail}",
     "PartOf": "{head} {is} part of {tail}",
     "ReceivesAction": "{head} can be {tail_bare}",
     "RelatedTo": "{head_bare} is related to {tail_bare}",

@@ -1,7 +1,7 @@
 """From a pair's verified edges to a few different paths, each tied to a place in both texts."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import combinations
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -19,11 +19,8 @@ Vectors = Mapping[str, np.ndarray]
 
 
 class Chain(NamedTuple):
-    stops: tuple[str, ...]
-    edges: tuple[Edge, ...]
-
-    def turned(self) -> "Chain":
-        return Chain(self.stops[::-1], self.edges[::-1])
+    stops: tuple[str, ...] = ()
+    edges: tuple[Edge, ...] = ()
 
 
 def phrases(question: Question, edges: Sequence[Edge]) -> Iterator[str]:
@@ -34,12 +31,12 @@ def phrases(question: Question, edges: Sequence[Edge]) -> Iterator[str]:
 
 
 def paths(question: Question, edges: Sequence[Edge], vectors: Vectors) -> list[Path]:
-    """A path scores what its weakest edge does."""
+    """Edges join where that reaches better from text to text. A path scores what its weakest edge does."""
     places = Places(question, vectors)
-    chains = [places.oriented(Chain((edge.head, edge.tail), (edge,))) for edge in distinct(edges, vectors)]
-    while joint := next(_joints(chains, places), None):
-        one, other, joined = joint
-        chains = [joined if chain is one else chain for chain in chains if chain is not other]
+    left, chains = distinct(edges, vectors), []
+    while left:
+        chains.append(max(_chains(left, Chain()), key=lambda chain: (places.reach(chain), -len(chain.edges))))
+        left = [edge for edge in left if edge not in chains[-1].edges]
     return [
         Path(
             source=stops[0],
@@ -75,6 +72,7 @@ class Places:
     def __init__(self, question: Question, vectors: Vectors) -> None:
         self._question = question
         self._vectors = vectors
+        self._nearest = cache(self._find_nearest)
 
     def span(self, term: str, side: int) -> Span:
         """A term that no words resemble is about the text as a whole."""
@@ -85,23 +83,18 @@ class Places:
         """How near its start is to the first text, and its end to the second."""
         return self._nearest(chain.stops[0], 0)[0] + self._nearest(chain.stops[-1], 1)[0]
 
-    def oriented(self, chain: Chain) -> Chain:
-        return max(chain, chain.turned(), key=self.reach)
-
-    def _nearest(self, term: str, side: int) -> tuple[float, Span]:
+    def _find_nearest(self, term: str, side: int) -> tuple[float, Span]:
         concepts = self._question.sides[side]
         return max(
             ((float(self._vectors[term] @ self._vectors[c.name]), c.span) for c in concepts), default=(0, (0, 0))
         )
 
 
-def _joints(chains: Sequence[Chain], places: Places) -> Iterator[tuple[Chain, Chain, Chain]]:
-    """Two chains that share an end join if together they reach from text to text better than either does."""
-    for one, other in combinations(chains, 2):
-        for first in (one, one.turned()):
-            for second in (other, other.turned()):
-                stops = (*first.stops, *second.stops[1:])
-                if first.stops[-1] == second.stops[0] and len(set(stops)) == len(stops) <= MAX_HOPS + 1:
-                    joined = places.oriented(Chain(stops, (*first.edges, *second.edges)))
-                    if places.reach(joined) > max(places.reach(one), places.reach(other)):
-                        yield one, other, joined
+def _chains(edges: Sequence[Edge], start: Chain) -> Iterator[Chain]:
+    """All that go on from `start`, along edges in either direction, without passing a concept twice."""
+    for edge in edges if len(start.edges) < MAX_HOPS else ():
+        for here, there in ((edge.head, edge.tail), (edge.tail, edge.head)):
+            if start.stops[-1:] in ((), (here,)) and there not in start.stops:
+                longer = Chain((*(start.stops or [here]), there), (*start.edges, edge))
+                yield longer
+                yield from _chains(edges, longer)

@@ -43,7 +43,7 @@ class Written:
 
     def __call__(self, questions: Sequence[Question]) -> list[list[Edge]]:
         written = self._explainer.triples(question.texts for question in questions)
-        triples = {triple for some in written.values() for triple, _ in some if all(map(is_concept, triple[::2]))}
+        triples = {triple for some in written.values() for triple in some if all(map(is_concept, triple[::2]))}
         names = self._names({end for triple in triples for end in triple[::2]})
         named = {(head, relation, tail): (names[head], relation, names[tail]) for head, relation, tail in triples}
         stored = self._knowledge.stating(named.values())
@@ -53,7 +53,7 @@ class Written:
             return next(facts, Edge(*triple, 0, "explainer"))
 
         return [
-            [edge(named[triple]) for triple, _ in written[question.texts] if triple in named] for question in questions
+            [edge(named[triple]) for triple in written[question.texts] if triple in named] for question in questions
         ]
 
     def _names(self, terms: Iterable[str]) -> dict[str, str]:
