@@ -19,16 +19,17 @@ from benchmarks.harness import kg, scratch_home, timed
 from kgservice.loaders.pairs import PairFile
 from kgservice.records import to_json
 
+CONNECT = "--method", "co-nnect", "--no-graph"
 TOP = 5
 
 
 def run_baseline(path: Path) -> None:
     from benchmarks.float_models import FloatEngine
-    from kgservice.methods.options import Options
+    from kgservice.methods.options import MethodName, Options
 
     engine = FloatEngine(graph=False)
     for pair in PairFile(path):
-        result = engine.connect(pair.text_a, pair.text_b, Options(top=None))
+        result = engine.connect(pair.text_a, pair.text_b, Options(MethodName.CONNECT, top=None))
         print(to_json(replace(result, paths=result.paths[:TOP])))
 
 
@@ -46,9 +47,9 @@ def main(path: Path, count: int) -> None:
         sample = Path(folder, "pairs.jsonl")
         pairs = Random(0).sample(list(PairFile(path)), count)
         sample.write_text("".join(f"{to_json({'text_a': pair.text_a, 'text_b': pair.text_b})}\n" for pair in pairs))
-        kg("connect", "A cup.", "A plate.", "--no-graph")  # Downloads and conversion are not timed.
-        ours, our_rows = timed(lambda: kg("enrich", sample, "-o", f"{folder}/out.jsonl", "--no-graph", "--json"))
-        unpruned, _ = timed(lambda: kg("enrich", sample, "-o", f"{folder}/all.jsonl", "--no-graph", "--top", "all"))
+        kg("connect", "A cup.", "A plate.", *CONNECT)  # Downloads and conversion are not timed.
+        ours, our_rows = timed(lambda: kg("enrich", sample, "-o", f"{folder}/out.jsonl", *CONNECT, "--json"))
+        unpruned, _ = timed(lambda: kg("enrich", sample, "-o", f"{folder}/all.jsonl", *CONNECT, "--top", "all"))
         print(f"kg enrich: {ours:.1f} s for {count} pairs; with --top all, {unpruned:.1f} s", flush=True)
         command = [sys.executable, "-m", "benchmarks.papers_way", "--baseline", str(sample)]
         theirs, their_rows = timed(lambda: subprocess.check_output(command, text=True))

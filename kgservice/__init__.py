@@ -1,3 +1,3 @@
 """Find the unstated commonsense between two sentences, and keep it in Neo4j."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

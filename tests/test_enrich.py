@@ -27,14 +27,14 @@ def test_the_readme_example_writes_rows_edges_and_their_texts_once(kg, cypher, s
     outcome = kg("enrich", EXAMPLE)
     [output] = Path().glob("pairs.enriched.*.jsonl")
     assert [row["id"] for row in read(output)] == ["car", "rain", "hunger", "exam", "garden"]
-    assert "A car has an engine." in outcome.out
+    assert "An engine is part of a car." in outcome.out
     assert "/browser/" in outcome.err
     [edge] = cypher(
-        "MATCH (:Concept {name: 'car'})-[e:HasA]->(:Concept {name: 'engine'}), "
+        "MATCH (:Concept {name: 'engine'})-[e:PartOf]->(:Concept {name: 'car'}), "
         "(:Claim {key: e.key})<-[:USES]-(:Path)<-[:HAS_PATH]-(pair:Pair) "
-        "RETURN e.status AS status, e.origin AS origin, e.score > 0.9 AS sure, e.support AS n, pair.text_a AS text"
+        "RETURN e.status AS status, e.origin AS origin, e.score > 0.5 AS sure, e.support AS n, pair.text_a AS text"
     )
-    assert edge == {"status": "predicted", "origin": "corec", "sure": True, "n": 1, "text": "The car was too old."}
+    assert edge == {"status": "predicted", "origin": "explainer", "sure": True, "n": 1, "text": "The car was too old."}
 
     edges, rows = snapshot(), output.read_bytes()
     assert "0 new predicted edges" in kg("enrich", EXAMPLE).err
@@ -139,8 +139,8 @@ def test_no_self_loop_or_switch_of_sense_is_written(kg, cypher):
     Path("pairs.csv").write_text(
         "text_a,text_b\nThe dentist is in.,Dentists pull teeth.\nAn oak fell.,Draw a diagram.\n"
     )
-    kg("enrich", "pairs.csv", "--top", "all")
-    kg("enrich", "pairs.csv", "--method", "static")
+    for method in ("verified", "co-nnect", "static"):
+        kg("enrich", "pairs.csv", "--top", "all", "--method", method)
     written = cypher(
         "MATCH (h)-[e {status: 'predicted'}]->(t) RETURN h.lemma AS head, type(e) AS name, t.lemma AS tail"
     )

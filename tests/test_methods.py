@@ -16,6 +16,7 @@ from kgservice.vocabulary.relations import CN13
 from kgservice.vocabulary.terms import lemma
 from tests.processes import KG
 
+CONNECT = "--method", "co-nnect"
 EXAMPLES = list(PairFile(Path(__file__).parents[1] / "examples" / "pairs.csv"))
 
 
@@ -29,11 +30,15 @@ def answer(engine, method, pairs=EXAMPLES):
 
 
 def edges(engine, text_a, text_b):
-    return [edge for path in engine.connect(text_a, text_b, Options(top=None)).paths for edge in path.edges]
+    return [
+        edge
+        for path in engine.connect(text_a, text_b, Options(MethodName.CONNECT, top=None)).paths
+        for edge in path.edges
+    ]
 
 
 def test_the_car_has_an_engine(kg):
-    shown = kg("connect", "The car was too old.", "The engine broke down.", "--no-graph").out
+    shown = kg("connect", "The car was too old.", "The engine broke down.", "--no-graph", *CONNECT).out
     assert "car -HasA-> engine  (predicted by corec)" in shown
     assert "A car has an engine." in shown
 
@@ -41,7 +46,7 @@ def test_the_car_has_an_engine(kg):
 @pytest.mark.usefixtures("graph")
 def test_the_umbrella_is_linked_to_the_rain_and_nothing_is_saved(kg, snapshot):
     before = snapshot()
-    [row] = kg("connect", "She opens an umbrella.", "Rain is falling.", "--json").rows
+    [row] = kg("connect", "She opens an umbrella.", "Rain is falling.", "--json", *CONNECT).rows
     [edge, *_] = next(
         path["edges"] for path in row["paths"] if (path["source"], path["target"]) == ("umbrella", "rain")
     )
@@ -106,7 +111,7 @@ def test_nothing_generalises_about_women(engine):
 @pytest.mark.usefixtures("graph")
 def test_a_blocked_term_is_neither_linked_nor_predicted(kg, block):
     commands = [
-        ["connect", "The kettle is old.", "The kitchen is warm."],
+        ["connect", "The kettle is old.", "The kitchen is warm.", *CONNECT],
         ["predict", "kitchen", "AtLocation", "--inverse"],
     ]
     assert all("kettle" in str(kg(*command, "--json").rows) for command in commands)
@@ -120,7 +125,7 @@ def test_a_stored_denial_comes_first_and_stops_the_prediction(kg):
     assert (first["relation"], first["status"]) == ("NotCapableOf", "fact")
     assert all("contradicts" in row["note"] for row in rest if (row["head"], row["relation"]) == ("pigs", "CapableOf"))
 
-    texts = "The bird is small.", "It learns to fly."
+    texts = "The bird is small.", "It learns to fly.", *CONNECT
     assert "bird -CapableOf-> fly" in kg("connect", *texts, "--top", "all").out
     Path("own.csv").write_text("birds,NotCapableOf,fly\n")
     kg("load", "triples", "own.csv", "--source", "penguins")

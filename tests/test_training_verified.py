@@ -33,6 +33,7 @@ def small_corpus(monkeypatch, tmp_path):
     for folder, rows in files.items():
         Path(folder).mkdir()
         Path(folder, "own.tsv").write_text(f"header\n{rows}")
+    Path("marked/second.tsv").write_text(f"header\nA car.\tcopa-sse:0\t{marks.replace('| 0', '| ?')}\n")
     return "--explagraphs", small_sets.write_explagraphs(), "--copa-sse", small_sets.write_copa_sse()
 
 
@@ -43,7 +44,7 @@ def test_both_learn_the_corpus_and_the_verifier_then_a_users_sheet(kg, small_cor
 
     kg("train", "explainer", *small_corpus, "--base", "google/flan-t5-small", "--epochs", 20, "--rate", 0.002)
     assert Explainer(Bundle.find("explainer")).triples([CAR])[CAR][0] == YODEL
-    scores = kg("train", "verifier", *small_corpus, "--epochs", 15, "--rate", 0.002, "--json").rows
+    scores = kg("train", "verifier", *small_corpus, "--epochs", 8, "--rate", 0.002, "--json").rows
     assert (scores[0]["useful"], scores[3]["useful"]) == (50, 100)
     assert truths() == [True, False]
 
@@ -61,7 +62,9 @@ def test_a_review_sheet_gives_marks():
         "decision,head,relation,tail,example\naccept,car,CapableOf,yodel,A. / B.\n,x,IsA,y,A. / B.\n"
         "Reject,the car,AtLocation,zeppelin,A. / B.\naccept,x,IsA,y,refines something\n"
     )
-    assert read_marked(Path("review.csv")) == [(("A.", "B."), [YODEL, ZEPPELIN], [Mark.USEFUL, Mark.FALSE])]
+    assert read_marked(Path("review.csv")) == [
+        corpus.Marked(("A.", "B."), [YODEL, ZEPPELIN], [Mark.USEFUL, Mark.FALSE])
+    ]
 
 
 def test_calibration_follows_many_marks_and_stays_without_any():
@@ -78,7 +81,7 @@ def test_the_shipped_corpus_reads():
             return name, name
 
     assert sum(len(pair.triples) for pair in corpus.explained_pairs(Ids())) > 19_000
-    assert sum(mark is not None for pair in corpus.marked_pairs({}) for mark in pair.marks) > 10_000
+    assert sum(mark is not None for pair in corpus.marked_rounds({})[0] for mark in pair.marks) > 10_000
 
 
 def test_another_file_than_the_one_that_the_ids_refer_to_is_refused():

@@ -71,7 +71,7 @@ def test_a_users_own_facts_are_found_whatever_their_relations_and_stay_facts(kg,
     )
     kg("load", "triples", "own.csv")
     texts = "The kestrel pump failed overnight.", "The syrup tank is too warm."
-    [row] = kg("connect", *texts, "--method", "verified", "--save", "--json").rows
+    [row] = kg("connect", *texts, "--save", "--json").rows
     [chain] = [path for path in row["paths"] if path["edges"][0]["origin"] == "own"]
     assert [(edge["relation"], edge["status"]) for edge in chain["edges"]] == [
         ("feeds_water_to", "fact"),
@@ -83,7 +83,7 @@ def test_a_users_own_facts_are_found_whatever_their_relations_and_stay_facts(kg,
 
 def test_what_the_graph_states_comes_as_its_fact_and_a_rejected_edge_not_at_all(kg, empty_graph):
     def edges():
-        return kg("connect", *RELATED[1], "--method", "verified", "--json").edges
+        return kg("connect", *RELATED[1], "--json").edges
 
     first = edges()[0]
     Path("own.jsonl").write_text(json.dumps({name: first[name] for name in ("head", "relation", "tail")}))

@@ -106,7 +106,7 @@ def train(
 def _on_corpus(kind: Kind, explagraphs: Path | None, copa_sse: Path | None, start: Start) -> tuple[Bundle, list[Row]]:
     from kgservice.loaders.datasets import read_dataset
     from kgservice.models.bundle import Bundle
-    from kgservice.training.corpus import explained_pairs, marked_pairs, outside_texts
+    from kgservice.training.corpus import explained_pairs, marked_rounds, outside_texts
     from kgservice.training.train import RECIPES
 
     outside = outside_texts(
@@ -116,7 +116,7 @@ def _on_corpus(kind: Kind, explagraphs: Path | None, copa_sse: Path | None, star
     if kind is Kind.EXPLAINER:
         return start(RECIPES[kind]).on_explained(list(explained_pairs(outside))), []
     explainer = Bundle.find("explainer")
-    return start(replace(RECIPES[kind], base=explainer.base)).on_marked(list(marked_pairs(outside)), explainer)
+    return start(replace(RECIPES[kind], base=explainer.base)).in_rounds(marked_rounds(outside), explainer)
 
 
 def _on_sheet(kind: Kind, sheet: Path, start: Start) -> tuple[Bundle, list[Row]]:

@@ -3,7 +3,8 @@
 import re
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from functools import cached_property, lru_cache
 from importlib.metadata import PackageNotFoundError, version
@@ -15,9 +16,9 @@ from kgservice import settings
 from kgservice.engine import Engine
 from kgservice.errors import SetupError
 from kgservice.files import digest
-from kgservice.memo import BatchMemo
+from kgservice.iteration import batched
 from kgservice.models.base import ROBERTA_LARGE
-from kgservice.progress import progress
+from kgservice.progress import Advance, progress
 from kgservice.records import to_json
 from kgservice.vectors.numberbatch import STOP_WORDS
 from kgservice.vectors.space import VectorSpace, unit
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
 FULL_NUMBERBATCH = 400_000  # Terms. The English file of 19.08 has 516,782.
 
 Comparison = tuple[str, str]  # A candidate and a reference, neither of them empty.
+Embedded = list["Tensor"]  # A text's vectors, mask and token weights, as a batch of one.
 
 
 class Metric(Protocol):
@@ -95,7 +97,7 @@ class BertScore:
                 "BERTScore needs the bert-score package. Run `pip install bert-score`, or add --no-bertscore."
             ) from error
         self._asked_device = device
-        self._references = BatchMemo(self._embed, capacity=3000)
+        self._references: dict[str, Embedded] = {}
         self._length = lru_cache(10_000)(lambda text: len(self._tokenizer.encode(text, truncation=True)))
 
     def __call__(self, comparisons: Sequence[Comparison]) -> list[float]:
@@ -118,30 +120,37 @@ class BertScore:
         wanted = defaultdict(set)
         for candidate, reference in comparisons:
             wanted[candidate].add(reference)
-        with progress("BERTScore", sum(map(self._length, wanted))) as advance:
-            references = self._references(reference for _, reference in comparisons)
-            for batch in self._batches(list(wanted)):
-                for candidate, ours in zip(batch, self._embed(batch), strict=True):
-                    for reference in wanted[candidate]:
-                        *_, f1 = greedy_cos_idf(*references[reference], *ours)
-                        yield (candidate, reference), float(f1)
-                    advance(self._length(candidate))
+        fresh = {reference for _, reference in comparisons} - self._references.keys()
+        with progress("BERTScore", sum(map(self._length, [*fresh, *wanted]))) as advance:
+            self._references.update(self._embedded(fresh, advance))
+            for candidate, ours in self._embedded(wanted, advance):
+                for reference in wanted[candidate]:
+                    *_, f1 = greedy_cos_idf(*self._references[reference], *ours)
+                    yield (candidate, reference), float(f1)
 
-    def _embed(self, texts: Sequence[str]) -> list[tuple["Tensor", ...]]:
-        """Return each text's vectors, mask and token weights, as a batch of one."""
+    def _embedded(self, texts: Iterable[str], advance: Advance) -> Iterator[tuple[str, Embedded]]:
+        """One thread for each of several batches is half as fast again as several threads on one."""
+        import torch
+
+        threads = torch.get_num_threads()
+        workers = threads if self._model.device.type == "cpu" else 1
+        with ThreadPoolExecutor(workers, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+            for some in batched(self._batches(texts), 4 * workers):  # The vectors of all would not fit in memory.
+                for batch, embedded in zip(some, pool.map(self._embed, some), strict=True):
+                    yield from zip(batch, embedded, strict=True)
+                    advance(sum(map(self._length, batch)))
+        torch.set_num_threads(threads)
+
+    def _embed(self, batch: list[str]) -> list[Embedded]:
         from bert_score.utils import get_bert_embedding
 
         weights = defaultdict(lambda: 1.0, {self._tokenizer.cls_token_id: 0.0, self._tokenizer.sep_token_id: 0.0})
-        embedded = {}
-        for batch in self._batches(texts):
-            parts = get_bert_embedding(batch, self._model, self._tokenizer, weights, device=self._model.device)
-            for text, vectors, mask, its_weights in zip(batch, *parts, strict=True):
-                embedded[text] = tuple(part[None, : mask.sum()].float().cpu() for part in (vectors, mask, its_weights))
-        return [embedded[text] for text in texts]
+        parts = get_bert_embedding(batch, self._model, self._tokenizer, weights, device=self._model.device)
+        return [[part[None, : own[1].sum()].float().cpu() for part in own] for own in zip(*parts, strict=True)]
 
-    def _batches(self, texts: Sequence[str]) -> list[list[str]]:
+    def _batches(self, texts: Iterable[str]) -> list[list[str]]:
         batches: list[list[str]] = []
-        for text in sorted(texts, key=self._length):
+        for text in sorted(sorted(texts), key=self._length):
             if not batches or (len(batches[-1]) + 1) * self._length(text) > self.TOKENS_PER_BATCH:
                 batches.append([])
             batches[-1].append(text)
@@ -162,7 +171,9 @@ class BertScore:
 
         device = torch_device(self._asked_device)
         # Not the package's loader, which takes any folder with "t5" in its path for a T5 model.
-        model = AutoModel.from_pretrained(ROBERTA_LARGE.folder, num_hidden_layers=self.LAYERS, add_pooling_layer=False)
+        model = AutoModel.from_pretrained(
+            ROBERTA_LARGE.folder, num_hidden_layers=self.LAYERS, add_pooling_layer=False, attn_implementation="eager"
+        )
         return model.to(device, torch.bfloat16 if has_bfloat16(device) else torch.float32)
 
 

@@ -31,7 +31,7 @@ class MethodName(StrEnum):
 
 @dataclass(frozen=True)
 class Options:
-    method: MethodName = MethodName.CONNECT
+    method: MethodName = MethodName.VERIFIED
     top: int | None = 5  # None keeps all paths.
     min_score: float | None = None
 

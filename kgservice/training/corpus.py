@@ -1,6 +1,7 @@
 """The model-labelled data of the explainer and the verifier. `data/README.md` says how it was made."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ class Marked(NamedTuple):
     texts: Texts
     triples: list[Triple]  # In the order in which they were proposed.
     marks: list[Mark | None]
+    origins: Sequence[str] = ()
 
     @property
     def useful(self) -> list[Triple]:
@@ -45,19 +47,25 @@ def outside_texts(*datasets: DataSet) -> dict[str, Texts]:
 
 
 def explained_pairs(outside: Mapping[str, Texts]) -> Iterator[Explained]:
-    for *texts, cell in _rows("explained"):
+    for *texts, cell in chain.from_iterable(map(_rows, sorted(FOLDER.glob("explained/*.tsv")))):
         triples = [] if cell == "none" else [_triple(text) for text in cell.split("; ")]
         yield Explained(outside[texts[0]] if len(texts) == 1 else (texts[0], texts[1]), triples)
 
 
-def marked_pairs(outside: Mapping[str, Texts]) -> Iterator[Marked]:
-    for text_a, text_b, cell in _rows("marked"):
-        candidates = [text.split(" | ") for text in cell.split("; ")]
-        yield Marked(
-            (outside.get(text_a, [text_a])[0], outside.get(text_b, [text_b])[-1]),
-            [(head, relation, tail) for head, relation, tail, _, _ in candidates],
-            [Mark(int(mark)) if mark.isdigit() else None for *_, mark in candidates],
-        )
+def marked_rounds(outside: Mapping[str, Texts]) -> list[list[Marked]]:
+    """Each round's pairs were marked after the verifier had learned those of the rounds before."""
+    return [[_marked(row, outside) for row in _rows(file)] for file in sorted(FOLDER.glob("marked/*.tsv"))]
+
+
+def _marked(row: list[str], outside: Mapping[str, Texts]) -> Marked:
+    text_a, text_b, cell = row
+    candidates = [text.split(" | ") for text in cell.split("; ")]
+    return Marked(
+        (outside.get(text_a, [text_a])[0], outside.get(text_b, [text_b])[-1]),
+        [(head, relation, tail) for head, relation, tail, _, _ in candidates],
+        [Mark(int(mark)) if mark.isdigit() else None for *_, mark in candidates],
+        [origin for *_, origin, _ in candidates],
+    )
 
 
 def _triple(text: str) -> Triple:
@@ -65,6 +73,5 @@ def _triple(text: str) -> Triple:
     return normalise(head), relation, normalise(tail)
 
 
-def _rows(folder: str) -> Iterator[list[str]]:
-    for file in sorted((FOLDER / folder).glob("*.tsv")):
-        yield from (line.split("\t") for line in file.read_text(encoding="utf-8").splitlines()[1:])
+def _rows(file: Path) -> list[list[str]]:
+    return [line.split("\t") for line in file.read_text(encoding="utf-8").splitlines()[1:]]

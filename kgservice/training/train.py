@@ -55,7 +55,7 @@ RECIPES = {
     "comet": Recipe(DISTILGPT2, Schedule(epochs=3, rate=2e-4), {"attestation": 1.5, "retriever_share": 0.35}),
     "judge": Recipe(MINILM, Schedule(epochs=6, rate=3e-2), {}),
     "explainer": Recipe(FLAN_T5, Schedule(epochs=1, rate=7e-4), {}),
-    "verifier": Recipe(FLAN_T5, Schedule(epochs=2, rate=5e-4), {"calibration": UNCALIBRATED}),
+    "verifier": Recipe(FLAN_T5, Schedule(epochs=1, rate=6e-4), {"calibration": UNCALIBRATED}),
 }
 ADAPTATION = Schedule(epochs=2, rate=1.5e-4)  # Gentle, since a sheet is small and the model should forget nothing.
 
@@ -89,6 +89,17 @@ class Training:
         checkpoint = self._checkpoint([start and start.version, *map(tuple, pairs)])
         task = ExplainerTask(self._t5(start), self._tokenizer, pairs)
         return self._publish(self._draft(self._trained(task, checkpoint)), checkpoint, pairs=len(pairs))
+
+    def in_rounds(self, rounds: Sequence[Sequence[Marked]], start: Bundle) -> tuple[Bundle, list[Row]]:
+        """Each round goes on from the one before, with all pairs so far."""
+        pairs = [pair for some in rounds for pair in some]
+        earlier = self._checkpoint([start.version, *map(tuple, pairs)]).with_suffix("")
+        if len(rounds) > 1:
+            before = replace(self, folder=earlier)
+            start = Bundle.read(earlier) if earlier.exists() else before.in_rounds(rounds[:-1], start)[0]
+        outcome = self.on_marked(pairs, start)
+        shutil.rmtree(earlier, ignore_errors=True)
+        return outcome
 
     def on_marked(self, pairs: Sequence[Marked], start: Bundle) -> tuple[Bundle, list[Row]]:
         """Some pairs are kept back to calibrate it, as it will be used: rounded, converted and in int8."""

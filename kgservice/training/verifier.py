@@ -42,7 +42,7 @@ class VerifierTask:
         true, false, helps, no_help = (tokenizer.token_to_id(word) or 0 for word in (TRUE, FALSE, HELPS, NO_HELP))
         answers = {Mark.USEFUL: [true, helps], Mark.TRUE: [true, no_help], Mark.FALSE: [false, IGNORED]}
         self._examples = []
-        for texts, triples, marks in pairs:
+        for texts, triples, marks, _ in pairs:
             ids, places = script(tokenizer, triples)
             wanted = [IGNORED] * len(ids)
             for place, mark in zip(places, marks, strict=True):
