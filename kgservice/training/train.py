@@ -106,10 +106,7 @@ class Training:
         kept_back = [pair for pair in pairs if calibrates(pair)]
         taught = [pair for pair in pairs if not calibrates(pair)]
         checkpoint = self._checkpoint([start.version, *map(tuple, pairs)])
-        network = self._t5(start)
-        adapters = _trainable(network)  # The encoder's are no longer trained, but belong to the model.
-        draft = self._draft(adapters | self._trained(VerifierTask(network, self._tokenizer, taught), checkpoint))
-        del network
+        draft = self._draft(self._trained(VerifierTask(self._t5(start), self._tokenizer, taught), checkpoint))
         notice(f"Calibrating on {len(kept_back):,} pairs.")
         evidence = gather([pair[:2] for pair in kept_back], Verifier(draft, self.device), MiniLM(self.device))
         seen = [

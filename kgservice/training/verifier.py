@@ -38,7 +38,6 @@ class VerifierTask:
 
     def __init__(self, network: T5ForConditionalGeneration, tokenizer: Tokenizer, pairs: Sequence[Marked]) -> None:
         self.network = network
-        network.encoder.requires_grad_(False)  # It has learned to read as the explainer.
         true, false, helps, no_help = (tokenizer.token_to_id(word) or 0 for word in (TRUE, FALSE, HELPS, NO_HELP))
         answers = {Mark.USEFUL: [true, helps], Mark.TRUE: [true, no_help], Mark.FALSE: [false, IGNORED]}
         self._examples = []
