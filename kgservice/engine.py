@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
+from operator import add
 
 from kgservice import __version__
 from kgservice.errors import InputError
@@ -190,12 +191,13 @@ class Engine:
 
     def _search(self, questions: Collection[Question], options: Options) -> Found:
         wanted = [(question, link) for question in questions for link in question.links()]
+        accepted = Accepted(self.knowledge.decisions.values()).paths(wanted)
         if options.method is MethodName.VERIFIED:
+            rank(wanted, accepted)
             for question, paths in zip(questions, self.verified.paths(list(questions)), strict=True):
                 question.ranking.add(paths)
         else:
-            rank(wanted, self.method(options.method).paths(wanted))
-        rank(wanted, Accepted(self.knowledge.decisions.values()).paths(wanted))
+            rank(wanted, map(add, accepted, self.method(options.method).paths(wanted)))
         best: Found = {question: question.ranking.paths for question in questions}
         if options.method is MethodName.STATIC_REPLACED:
             best = with_specific_relations(best, self.corec)

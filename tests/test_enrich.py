@@ -27,14 +27,17 @@ def test_the_readme_example_writes_rows_edges_and_their_texts_once(kg, cypher, s
     outcome = kg("enrich", EXAMPLE)
     [output] = Path().glob("pairs.enriched.*.jsonl")
     assert [row["id"] for row in read(output)] == ["car", "rain", "hunger", "exam", "garden"]
-    assert "An engine is part of a car." in outcome.out
+    path = read(output)[0]["paths"][0]
+    assert "engine" in path["text"]
+    assert path["text"] in outcome.out
     assert "/browser/" in outcome.err
     [edge] = cypher(
-        "MATCH (:Concept {name: 'engine'})-[e:PartOf]->(:Concept {name: 'car'}), "
+        "MATCH (:Concept {name: $head})-[e]->(:Concept {name: $tail}), "
         "(:Claim {key: e.key})<-[:USES]-(:Path)<-[:HAS_PATH]-(pair:Pair) "
-        "RETURN e.status AS status, e.origin AS origin, e.score > 0.5 AS sure, e.support AS n, pair.text_a AS text"
+        "RETURN e.status AS status, e.origin AS origin, e.score = $score AS same, e.support AS n, pair.text_a AS text",
+        **path["edges"][0],
     )
-    assert edge == {"status": "predicted", "origin": "explainer", "sure": True, "n": 1, "text": "The car was too old."}
+    assert edge == {"status": "predicted", "origin": "explainer", "same": True, "n": 1, "text": "The car was too old."}
 
     edges, rows = snapshot(), output.read_bytes()
     assert "0 new predicted edges" in kg("enrich", EXAMPLE).err

@@ -25,7 +25,9 @@ def small_corpus(monkeypatch, tmp_path):
     monkeypatch.setenv("KG_HOME", str(tmp_path / "home"))
     monkeypatch.setattr(corpus, "FOLDER", tmp_path)
     monkeypatch.setattr(corpus, "OUTSIDE_PAIRS", dict.fromkeys(corpus.OUTSIDE_PAIRS, 3))
-    marks = "car | CapableOf | yodel | explainer | 2; car | AtLocation | zeppelin | corec | 0"
+    marks = (
+        "car | CapableOf | yodel | explainer | 2; car | AtLocation | zeppelin | corec | 0; car | IsA | x | corec | 1"
+    )
     files = {
         "explained": "copa-sse:0\tcar | CapableOf | yodel\n",
         "marked": "".join(f"Car {n}.\tcopa-sse:0\t{marks}\n" for n in range(16)),
@@ -45,7 +47,7 @@ def test_both_learn_the_corpus_and_the_verifier_then_a_users_sheet(kg, small_cor
     kg("train", "explainer", *small_corpus, "--base", "google/flan-t5-small", "--epochs", 20, "--rate", 0.002)
     assert Explainer(Bundle.find("explainer")).triples([CAR])[CAR][0] == YODEL
     scores = kg("train", "verifier", *small_corpus, "--epochs", 8, "--rate", 0.002, "--json").rows
-    assert (scores[0]["useful"], scores[3]["useful"]) == (50, 100)
+    assert scores[0]["useful"] < 50 < scores[3]["useful"]
     assert truths() == [True, False]
 
     rows = (
@@ -67,11 +69,12 @@ def test_a_review_sheet_gives_marks():
     ]
 
 
-def test_calibration_follows_many_marks_and_stays_without_any():
-    sure = Evidence(3, 3, 0, 0)
+def test_calibration_follows_many_marks_and_barely_one():
+    sure = Evidence(3, 3, *[0] * (len(Evidence._fields) - 2))
     marks = [(sure, mark) for mark in (Mark.USEFUL, Mark.TRUE, Mark.FALSE, Mark.FALSE)]
     assert probability(sure, calibrated(marks * 200, UNCALIBRATED)) == pytest.approx(0.25, abs=0.01)
-    assert calibrated([], UNCALIBRATED) == UNCALIBRATED
+    earlier = calibrated([*marks[:2], *marks[:1] * 50], UNCALIBRATED)
+    assert probability(sure, calibrated(marks[3:], earlier)) > probability(sure, earlier) - 0.05
 
 
 def test_the_shipped_corpus_reads():

@@ -46,9 +46,20 @@ def test_related_texts_get_a_few_different_paths_that_point_into_them(engine):
     assert any("umbrella" in first and "Rain" in second for first, second in spans)
 
 
-def test_unrelated_texts_get_no_link_unless_one_asks_for_the_best_regardless(engine):
-    assert all(not result.paths and "--min-score 0" in result.reason for result in answer(engine, UNRELATED))
-    assert all(result.paths for result in answer(engine, UNRELATED, min_score=0))
+def test_unrelated_texts_score_lower_and_below_the_threshold_get_no_link(engine):
+    related, unrelated = (
+        [r.paths[0].score for r in answer(engine, pairs, min_score=0)] for pairs in (RELATED, UNRELATED)
+    )
+    assert min(related) > max(unrelated)
+    assert all(not r.paths and "--min-score 0" in r.reason for r in answer(engine, UNRELATED, min_score=min(related)))
+
+
+def test_an_accepted_edge_comes_first_and_once(kg, empty_graph):
+    kg("accept", "umbrella", "UsedFor", "rain")
+    [row] = kg("connect", *RELATED[0], "--json", "--min-score", 0, "--top", "all").rows
+    accepted = [path for path in row["paths"] if any(edge["status"] == "accepted" for edge in path["edges"])]
+    assert accepted == row["paths"][:1]
+    assert (accepted[0]["score"], accepted[0]["source_span"]) == (1, [13, 21])
 
 
 def test_a_pair_gets_the_same_answer_alone_as_in_a_batch(engine):
@@ -69,7 +80,7 @@ def test_a_users_own_facts_are_found_whatever_their_relations_and_stay_facts(kg,
     Path("own.csv").write_text(
         "kestrel pump,feeds_water_to,chiller\nchiller,keeps_cold,syrup tank\nchiller,made_in,Oslo\n"
     )
-    kg("load", "triples", "own.csv")
+    kg("load", "triples", "own.csv", "--source", "own")
     texts = "The kestrel pump failed overnight.", "The syrup tank is too warm."
     [row] = kg("connect", *texts, "--save", "--json").rows
     [chain] = [path for path in row["paths"] if path["edges"][0]["origin"] == "own"]
@@ -87,7 +98,7 @@ def test_what_the_graph_states_comes_as_its_fact_and_a_rejected_edge_not_at_all(
 
     first = edges()[0]
     Path("own.jsonl").write_text(json.dumps({name: first[name] for name in ("head", "relation", "tail")}))
-    kg("load", "triples", "own.jsonl")
+    kg("load", "triples", "own.jsonl", "--source", "own")
     same = [e["status"] for e in edges() if (e["head"], e["tail"]) == (first["head"], first["tail"])]
     assert (first["status"], same) == ("predicted", ["fact"])
     kg("reject", first["head"], first["relation"], first["tail"])

@@ -13,7 +13,7 @@ RETURN COLLECT {
     RETURN [edge] AS edges
     UNION
     UNWIND CASE WHEN $own THEN firsts ELSE [] END AS first
-    WITH first, seconds WHERE COUNT { (first)--() } <= $hub
+    WITH first, seconds WHERE COUNT { (first)-[known]-() WHERE known.status <> 'predicted' } <= $hub
     MATCH (first)-[one]-(middle) WHERE one.origin <> 'conceptnet' AND one.status <> 'predicted'
     UNWIND seconds AS second
     MATCH (middle)-[other]-(second) WHERE other.origin <> 'conceptnet' AND other <> one AND second <> first

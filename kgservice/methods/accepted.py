@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from kgservice.methods.base import Link, Wanted
 from kgservice.records import USER, Decision, Edge, Path
@@ -16,7 +17,7 @@ class Accepted:
                 self._accepted[lemma(decision.head), lemma(decision.tail)].append(decision)
 
     def paths(self, wanted: Wanted) -> list[list[Path]]:
-        return [[link.path([edge]) for edge in self._edges(link) if question.admits(edge)] for question, link in wanted]
+        return [[_path(link, edge) for edge in self._edges(link) if question.admits(edge)] for question, link in wanted]
 
     def _edges(self, link: Link) -> Iterator[Edge]:
         """Whoever accepts "tire PartOf car" has said nothing of "tired"."""
@@ -24,3 +25,7 @@ class Accepted:
             for decision in self._accepted.get((lemma(head), lemma(tail)), ()):
                 if differ_in_number_only(head, decision.head) and differ_in_number_only(tail, decision.tail):
                     yield Edge(head, decision.relation, tail, 1.0, USER, "accepted")
+
+
+def _path(link: Link, edge: Edge) -> Path:
+    return replace(link.path([edge]), source_span=link.source.span, target_span=link.target.span)

@@ -1,6 +1,7 @@
 """Which texts a method may be given, and which edges it may return."""
 
 from collections.abc import Callable, Sequence
+from itertools import product
 
 import simplemma
 
@@ -53,11 +54,17 @@ def edge_guard(
         for other in concepts
     }
 
+    def is_denied(edge: Edge) -> bool:
+        """A property is denied in any degree: "not hot" rules out "very hot"."""
+        head, tail = lemma(edge.head), lemma(edge.tail)
+        ends = (
+            product({head, *head.split()}, {tail, *tail.split()}) if edge.relation == "HasProperty" else [(head, tail)]
+        )
+        return _asserts(edge.relation) and not denied.isdisjoint(map(frozenset, ends))
+
     def admits(edge: Edge) -> bool:
         return not (
-            (frozenset({lemma(edge.head), lemma(edge.tail)}) in denied and _asserts(edge.relation))
-            or knowledge.rules_out(edge)
-            or blocklist.blocks_edge(edge.head, edge.tail)
+            (denied and is_denied(edge)) or knowledge.rules_out(edge) or blocklist.blocks_edge(edge.head, edge.tail)
         )
 
     return admits

@@ -36,8 +36,10 @@ def labels(concepts: Sequence[Concept]) -> list[str]:
 
 def why_none(question: Question, options: Options, blocklist: Blocklist) -> str:
     too_low = f"No path scores {options.threshold:g} or more." if options.threshold else ""
+    groups = [concept.name for side in question.sides for concept in side if blocklist.names_group(concept.name)]
+    blocked = f" The blocklist keeps out what is said of a group, such as {groups[0]!r}." if groups else ""
     if options.method is MethodName.VERIFIED:  # It reads the texts, and can do without their concepts.
-        return f"{too_low} --min-score 0 gives the best candidates." if too_low else "Every candidate is ruled out."
+        return (f"{too_low} --min-score 0 gives the best regardless." if too_low else "No candidate is left.") + blocked
     for name, concepts in (("first", question.concepts_a), ("second", question.concepts_b)):
         if not concepts:
             return f"The {name} text has no concept."
@@ -45,6 +47,4 @@ def why_none(question: Question, options: Options, blocklist: Blocklist) -> str:
             return f"Every concept of the {name} text is negated."
     if too_low:
         return too_low
-    groups = [c.name for c in (*question.concepts_a, *question.concepts_b) if blocklist.names_group(c.name)]
-    blocked = f" The blocklist keeps out what is said of a group, such as {groups[0]!r}." if groups else ""
     return f"No concept of one text could be linked to one of the other.{blocked}"

@@ -20,6 +20,7 @@ from kgservice.settings import WORKERS
 Token = TypeVar("Token")
 Output = TypeVar("Output")
 
+MAX_BATCH_TOKENS = 1500  # Memory grows with them.
 CONVERSION = 1  # Raise this when converted files change, so that cached ones are made again.
 
 
@@ -77,7 +78,11 @@ def in_even_batches(
     by_length = defaultdict(list)
     for index, tokens in enumerate(inputs):
         by_length[len(tokens)].append(index)
-    batches = [batch for indices in by_length.values() for batch in batched(indices, size)]
+    batches = [
+        batch
+        for length, indices in by_length.items()
+        for batch in batched(indices, min(size, 1 + MAX_BATCH_TOKENS // max(length, 1)))
+    ]
     outputs: dict[int, Output] = {}
     pool = ThreadPoolExecutor(WORKERS)
     try:

@@ -26,6 +26,7 @@ from kgservice.models.networks import has_bfloat16
 from kgservice.models.retriever import PREFIX
 from kgservice.models.verifier import Verifier
 from kgservice.progress import notice
+from kgservice.text.clauses import VERBS
 from kgservice.training.comet import CometTask
 from kgservice.training.corec import CorecTask
 from kgservice.training.corpus import Explained, Marked
@@ -84,8 +85,8 @@ class Training:
         return self._publish(self._draft(arrays), checkpoint, triples=len(kept))
 
     def on_explained(self, pairs: Sequence[Explained], start: Bundle | None = None) -> Bundle:
-        if not any(pair.triples for pair in pairs):
-            raise InputError("The explainer learns from useful or accepted edges, and there is none.")
+        if not any(relation in VERBS for pair in pairs for _, relation, _ in pair.triples):
+            raise InputError(f"The explainer learns useful or accepted edges of {', '.join(VERBS)}, and there is none.")
         checkpoint = self._checkpoint([start and start.version, *map(tuple, pairs)])
         task = ExplainerTask(self._t5(start), self._tokenizer, pairs)
         return self._publish(self._draft(self._trained(task, checkpoint)), checkpoint, pairs=len(pairs))

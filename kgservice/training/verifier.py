@@ -23,7 +23,7 @@ from kgservice.training.t5 import decoded, even_batches
 
 BATCH_SIZE = 8
 IGNORED = -100
-PRIOR_WEIGHT = 0.5
+FIRST_PULL, LATER_PULL = 0.5, 30  # Towards no calibration, and towards an earlier one.
 UNCALIBRATED = {"true": [1, 0, 0, 0, 0], "helps": [0, 1, 0, 0, 0]}
 
 
@@ -40,6 +40,10 @@ class VerifierTask:
         self.network = network
         true, false, helps, no_help = (tokenizer.token_to_id(word) or 0 for word in (TRUE, FALSE, HELPS, NO_HELP))
         answers = {Mark.USEFUL: [true, helps], Mark.TRUE: [true, no_help], Mark.FALSE: [false, IGNORED]}
+        if not any(
+            Mark.TRUE in pair.marks for pair in pairs
+        ):  # A review sheet would teach that whatever is true helps.
+            answers[Mark.USEFUL] = [true, IGNORED]
         self._examples = []
         for texts, triples, marks, _ in pairs:
             ids, places = script(tokenizer, triples)
@@ -71,7 +75,12 @@ def calibrated(seen: Sequence[tuple[Evidence, Mark]], start: Mapping[str, Sequen
     """Fit both logistic models. They are drawn towards `start`, so that a few marks move them only a little."""
     true = [(evidence, mark != Mark.FALSE) for evidence, mark in seen]
     helps = [(evidence, mark == Mark.USEFUL) for evidence, mark in seen if mark != Mark.FALSE]
-    return {"true": _logistic(true, start["true"]), "helps": _logistic(helps, start["helps"])}
+    pull = FIRST_PULL if start == UNCALIBRATED else LATER_PULL
+    both_kinds = len({holds for _, holds in helps}) > 1
+    return {
+        "true": _logistic(true, start["true"], pull),
+        "helps": _logistic(helps if both_kinds else [], start["helps"], pull),
+    }
 
 
 def by_threshold(seen: Sequence[tuple[Evidence, Mark]], calibration: Mapping[str, Sequence[float]]) -> list[Row]:
@@ -85,12 +94,12 @@ def by_threshold(seen: Sequence[tuple[Evidence, Mark]], calibration: Mapping[str
     return rows
 
 
-def _logistic(cases: Sequence[tuple[Evidence, bool]], start: Sequence[float]) -> list[float]:
+def _logistic(cases: Sequence[tuple[Evidence, bool]], start: Sequence[float], pull: float) -> list[float]:
     signed = np.array([np.array([*evidence, 1]) * (1 if holds else -1) for evidence, holds in cases]).reshape(
         -1, len(start)
     )
 
     def loss(weights: np.ndarray) -> float:
-        return float(np.logaddexp(0, -signed @ weights).sum() + PRIOR_WEIGHT * np.square(weights - start).sum())
+        return float(np.logaddexp(0, -signed @ weights).sum() + pull * np.square(weights - start).sum())
 
     return [round(float(weight), 3) for weight in minimize(loss, start).x]

@@ -15,6 +15,8 @@ from kgservice.records import Edge, Path, rounded
 from kgservice.vocabulary.relations import triple_key
 from kgservice.vocabulary.terms import lemma
 
+PREDICTED, COMMON_FACT, VOUCHED_FOR = range(3)
+
 
 class Verified:
     def __init__(self, proposers: Sequence[Proposer], verifier: Verifier, minilm: MiniLM) -> None:
@@ -24,10 +26,7 @@ class Verified:
 
     def paths(self, questions: Sequence[Question]) -> list[list[Path]]:
         """Return each question's paths over the edges that reach its ranking's floor."""
-        passed = [
-            [edge for edge in edges if edge.score >= question.ranking.floor]
-            for question, edges in zip(questions, self.scored(questions), strict=True)
-        ]
+        passed = [*map(_passed, questions, self.scored(questions))]
         vectors = self._minilm.vectors(chain.from_iterable(map(phrases, questions, passed)))
         return [paths(question, edges, vectors) for question, edges in zip(questions, passed, strict=True)]
 
@@ -38,9 +37,21 @@ class Verified:
         return [[*map(self._with_score, *both)] for both in zip(proposed, evidence, strict=True)]
 
     def _with_score(self, edge: Edge, evidence: Evidence) -> Edge:
-        if edge.status == "accepted" or (edge.status == "fact" and edge.origin != CONCEPTNET):
+        if _standing(edge) == VOUCHED_FOR:
             evidence = evidence._replace(true=max(evidence.true, CERTAIN))
         return replace(edge, score=rounded(probability(evidence, self._verifier.calibration)))
+
+
+def _standing(edge: Edge) -> int:
+    if edge.status == "predicted":
+        return PREDICTED
+    return COMMON_FACT if (edge.status, edge.origin) == ("fact", CONCEPTNET) else VOUCHED_FOR
+
+
+def _passed(question: Question, edges: Sequence[Edge]) -> list[Edge]:
+    """What is in the ranking already, a user has accepted."""
+    ranked = {triple_key(*triple) for path in question.ranking.paths for triple in path.triples}
+    return [edge for edge in edges if edge.score >= question.ranking.floor and triple_key(*edge.triple) not in ranked]
 
 
 def candidates(questions: Sequence[Question], proposers: Sequence[Proposer]) -> list[list[Edge]]:
@@ -50,5 +61,6 @@ def candidates(questions: Sequence[Question], proposers: Sequence[Proposer]) -> 
         for question, edges, distinct in zip(questions, proposer(questions), found, strict=True):
             for edge in edges:
                 if lemma(edge.head) != lemma(edge.tail) and question.admits(edge):
-                    distinct.setdefault(triple_key(*edge.triple), edge)
+                    key = triple_key(*edge.triple)
+                    distinct[key] = max(distinct.get(key, edge), edge, key=_standing)
     return [list(distinct.values()) for distinct in found]

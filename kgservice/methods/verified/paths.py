@@ -13,6 +13,7 @@ from kgservice.text.clauses import as_clause
 from kgservice.vocabulary.terms import lemma
 
 SAME_WORDING = 0.85  # MiniLM's cosine between two clauses.
+SCORE_GAP = 0.2  # The most between two edges of a chain, so that a poor one cannot bury a good one.
 MENTIONED = 0.4  # The same, between a term and a concept of a text.
 
 Vectors = Mapping[str, np.ndarray]
@@ -94,7 +95,11 @@ def _chains(edges: Sequence[Edge], start: Chain) -> Iterator[Chain]:
     """All that go on from `start`, along edges in either direction, without passing a concept twice."""
     for edge in edges if len(start.edges) < MAX_HOPS else ():
         for here, there in ((edge.head, edge.tail), (edge.tail, edge.head)):
-            if start.stops[-1:] in ((), (here,)) and there not in start.stops:
+            if start.stops[-1:] in ((), (here,)) and there not in start.stops and _is_peer(edge, start):
                 longer = Chain((*(start.stops or [here]), there), (*start.edges, edge))
                 yield longer
                 yield from _chains(edges, longer)
+
+
+def _is_peer(edge: Edge, chain: Chain) -> bool:
+    return all(abs(edge.score - other.score) <= SCORE_GAP for other in chain.edges)

@@ -14,7 +14,7 @@ from kgservice.text.clauses import as_clause
 from kgservice.text.mapping import map_to_graph
 from kgservice.vectors.space import VectorSpace
 from kgservice.vocabulary.relations import WEAK, PhraseType
-from kgservice.vocabulary.terms import differ_in_number_only, is_plural, lemma
+from kgservice.vocabulary.terms import differ_in_number_only, lemma
 
 CONCEPTNET_FACTS = 2
 OWN_FACTS = 6
@@ -46,22 +46,27 @@ class Written:
         triples = {triple for some in written.values() for triple in some if all(map(is_concept, triple[::2]))}
         names = self._names({end for triple in triples for end in triple[::2]})
         named = {(head, relation, tail): (names[head], relation, names[tail]) for head, relation, tail in triples}
-        stored = self._knowledge.stating(named.values())
+        stored = self._knowledge.stating([*named.values(), *map(_affirmed, named.values())])
 
-        def edge(triple: Triple) -> Edge:
-            facts = (fact for fact in stored[triple] if all(map(differ_in_number_only, fact.triple[::2], triple[::2])))
-            return next(facts, Edge(*triple, 0, "explainer"))
+        def edges(triple: Triple) -> list[Edge]:
+            same = [fact for fact in stored[triple] if all(map(differ_in_number_only, fact.triple[::2], triple[::2]))]
+            is_contradicted = triple != _affirmed(triple) and stored[_affirmed(triple)]
+            return same or ([] if is_contradicted else [Edge(*triple, 0, "explainer")])
 
-        return [
-            [edge(named[triple]) for triple in written[question.texts] if triple in named] for question in questions
-        ]
+        return [[e for t in written[question.texts] if t in named for e in edges(named[t])] for question in questions]
 
     def _names(self, terms: Iterable[str]) -> dict[str, str]:
-        candidates = {
-            term: Candidate(_singular(term), term, PhraseType.NP, Bond.FIXED, False, (0, 0)) for term in terms
+        """A term's type is unknown here, so it takes no other form of its lemma than its singular or plural."""
+        candidates = [Candidate(term, term, PhraseType.NP, Bond.FIXED, False, (0, 0)) for term in terms]
+        return {candidate.term: candidate.term for candidate in candidates} | {
+            term: name
+            for (term, *_), name in map_to_graph(candidates, self._knowledge, self._space).items()
+            if lemma(name) != lemma(term) or differ_in_number_only(name, term)
         }
-        known = map_to_graph(candidates.values(), self._knowledge, self._space)
-        return {term: known.get(candidate, candidate.term) for term, candidate in candidates.items()}
+
+
+def _affirmed(triple: Triple) -> Triple:
+    return triple[0], triple[1].removeprefix("Not"), triple[2]
 
 
 class Stored:
@@ -100,8 +105,3 @@ def is_concept(term: str) -> bool:
     """
     words = term.split()
     return len(set(words)) == len(words) <= MAX_WORDS and not (_PRONOUN.search(term) or _FRAGMENT.search(term))
-
-
-def _singular(term: str) -> str:
-    front, space, last = term.rpartition(" ")
-    return f"{front}{space}{lemma(last)}" if is_plural(last) else term
