@@ -1,6 +1,6 @@
 """The speed and memory of `verified`, and how often it links texts that were matched at random.
 
-python -m benchmarks.verified PAIRS
+python -m benchmarks.verified PAIRS RESULTS.jsonl
 """
 
 import resource
@@ -16,19 +16,17 @@ from kgservice.loaders.pairs import PairFile
 from kgservice.methods.options import MethodName, Options
 from kgservice.records import Pair, Run, to_json
 
-RANDOM_PAIRS = 200
-SINGLE_PAIRS = 20
+RANDOM_PAIRS = 150
+SINGLE_PAIRS = 15
 
 
-def main(path: Path) -> None:
+def main(path: Path, results: Path) -> None:
     pairs, options, random = list(PairFile(path)), Options(MethodName.VERIFIED), Random(0)
     with TemporaryDirectory() as folder:
         # Under a new name it is a new run, which cannot be found done.
         copy = Path(folder, f"{Path(folder).name}.jsonl")
         copy.write_text("".join(f"{to_json({'text_a': p.text_a, 'text_b': p.text_b})}\n" for p in pairs), "utf-8")
-        seconds, _ = timed(
-            lambda: kg("enrich", copy, "-o", Path(folder, "out.jsonl"), "--method", "verified", "--no-save")
-        )
+        seconds, _ = timed(lambda: kg("enrich", copy, "-o", results, "--method", "verified", "--no-save"))
     peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1e6
     print(f"{len(pairs) / seconds:.1f} pairs a second, as a whole process, in {peak:.1f} GB")
 
@@ -44,4 +42,4 @@ def main(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    main(*map(Path, sys.argv[1:]))

@@ -13,7 +13,8 @@ from kgservice.cypher import FOLDER, library, query
 from kgservice.graph.server import PrivateServer
 from kgservice.graph.store import connect
 from kgservice.lookups.drawing import first_query, literal
-from kgservice.vocabulary.relations import CN13
+from kgservice.text.clauses import VERBS
+from kgservice.vocabulary.relations import CN13, SYMMETRIC, is_negative
 from tests.small_world import write_results
 
 # For each query of the library: its parameters, and what its first row must hold.
@@ -29,6 +30,8 @@ CALLS = {
     "texts_behind_edge": (["head=car", "relation=has_a", "tail=engine"], {"text_a": "Two.", "score": 0.92}),
     "trusted_edges": (["term=car", "min_weight=2"], {"relation": "RelatedTo", "status": "fact"}),
 }
+
+PREDICTED = {name for name in (*CN13, *VERBS) if not is_negative(name)} - SYMMETRIC
 
 
 @pytest.fixture(autouse=True)
@@ -55,7 +58,7 @@ def test_no_internal_query_is_dead():
 
 
 def test_the_denials_that_are_spelt_out_are_those_of_the_models_relations():
-    assert set(re.findall(r"[:|]Not(\w+)", query("denials"))) == set(CN13)
+    assert set(re.findall(r"[:|]Not(\w+)", query("denials"))) == set(PREDICTED)
 
 
 def test_a_query_is_read_only_unless_asked(kg):

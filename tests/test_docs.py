@@ -28,7 +28,7 @@ def test_every_command_in_the_docs_parses():
     lines = [line for page in PAGES for line in re.findall(r"^(?:\$ )?kg (.+)", page.read_text(), re.MULTILINE)]
     assert len(lines) > 20
     for line in lines:
-        command, words = typer.main.get_command(app), shlex.split(line, comments=True)
+        command, words = typer.main.get_command(app), shlex.split(line.partition(" > ")[0], comments=True)
         while hasattr(command, "commands"):
             command = command.commands[words.pop(0)]
         command.make_context("kg", words)
