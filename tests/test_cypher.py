@@ -58,7 +58,7 @@ def test_no_internal_query_is_dead():
 
 
 def test_the_denials_that_are_spelt_out_are_those_of_the_models_relations():
-    assert set(re.findall(r"[:|]Not(\w+)", query("denials"))) == set(PREDICTED)
+    assert set(re.findall(r"[:|]Not(\w+)", query("denials"))) == PREDICTED
 
 
 def test_a_query_is_read_only_unless_asked(kg):
