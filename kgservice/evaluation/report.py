@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 
@@ -41,7 +42,7 @@ class Table:
             for row in self.rows
         ]
 
-    @property
+    @cached_property
     def columns(self) -> list[str]:
         """Those that are not empty throughout."""
         names = dict.fromkeys(column for row in self.rows for column in row)

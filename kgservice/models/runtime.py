@@ -1,6 +1,5 @@
 """What all int8 models share: the device, the converted files, and batches without padding."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -13,7 +12,7 @@ from tokenizers import Tokenizer
 from kgservice import settings
 from kgservice.errors import InputError, SetupError
 from kgservice.files import built_once
-from kgservice.iteration import batched
+from kgservice.iteration import batched, grouped
 from kgservice.progress import notice
 from kgservice.settings import WORKERS
 
@@ -75,9 +74,7 @@ def in_even_batches(
 
     With no padding, and int8 scales for each row, an output is the same alone as in any batch.
     """
-    by_length = defaultdict(list)
-    for index, tokens in enumerate(inputs):
-        by_length[len(tokens)].append(index)
+    by_length = grouped(range(len(inputs)), lambda index: len(inputs[index]))
     batches = [
         batch
         for length, indices in by_length.items()

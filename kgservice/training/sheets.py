@@ -31,9 +31,8 @@ def read_marked(path: Path) -> list[Marked]:
         # The sheets put an apostrophe before a cell that a spreadsheet would run.
         fields = defaultdict(str, {name: cell.removeprefix("'") for name, cell in cells.items()})
         example = fields["example"].split(" / ")
-        text_a, text_b = (
-            example if len(example) == 2 else ("", "")
-        )  # With more parts, it cannot be told where they meet.
+        # With more parts, it cannot be told where the two texts meet.
+        text_a, text_b = example if len(example) == 2 else ("", "")
         texts = fields["text_a"] or text_a, fields["text_b"] or text_b
         mark = _mark(fields["mark"], fields["decision"].lower(), place)
         if mark is not None and all(texts):

@@ -1,6 +1,5 @@
 """What the explainer's training and the verifier's share."""
 
-from collections import defaultdict
 from collections.abc import Callable, Sequence
 from random import Random
 from typing import TypeVar
@@ -9,7 +8,7 @@ import torch
 from torch import Tensor
 from transformers import T5ForConditionalGeneration
 
-from kgservice.iteration import batched
+from kgservice.iteration import batched, grouped
 
 Item = TypeVar("Item")
 
@@ -27,8 +26,6 @@ def decoded(
 
 
 def even_batches(items: Sequence[Item], length: Callable[[Item], int], size: int, random: Random) -> list[list[Item]]:
-    by_length = defaultdict(list)
-    for item in random.sample(items, len(items)):
-        by_length[length(item)].append(item)
+    by_length = grouped(random.sample(items, len(items)), length)
     batches = [batch for some in by_length.values() for batch in batched(some, size)]
     return random.sample(batches, len(batches))

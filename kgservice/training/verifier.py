@@ -40,9 +40,8 @@ class VerifierTask:
         self.network = network
         true, false, helps, no_help = (tokenizer.token_to_id(word) or 0 for word in (TRUE, FALSE, HELPS, NO_HELP))
         answers = {Mark.USEFUL: [true, helps], Mark.TRUE: [true, no_help], Mark.FALSE: [false, IGNORED]}
-        if not any(
-            Mark.TRUE in pair.marks for pair in pairs
-        ):  # A review sheet would teach that whatever is true helps.
+        # A review sheet would teach that whatever is true helps.
+        if not any(Mark.TRUE in pair.marks for pair in pairs):
             answers[Mark.USEFUL] = [true, IGNORED]
         self._examples = []
         for texts, triples, marks, _ in pairs:

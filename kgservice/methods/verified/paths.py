@@ -13,8 +13,8 @@ from kgservice.text.clauses import as_clause
 from kgservice.vocabulary.terms import lemma
 
 SAME_WORDING = 0.85  # MiniLM's cosine between two clauses.
-SCORE_GAP = 0.2  # The most between two edges of a chain, so that a poor one cannot bury a good one.
 MENTIONED = 0.4  # The same, between a term and a concept of a text.
+SCORE_GAP = 0.2  # The most between two edges of a chain, so that a poor one cannot bury a good one.
 
 Vectors = Mapping[str, np.ndarray]
 
