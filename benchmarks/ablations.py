@@ -20,7 +20,7 @@ from kgservice.methods.verified.scoring import gather, probability
 from kgservice.models.verifier import Verifier
 from kgservice.records import DataSetName, Edge, Mark
 from kgservice.text.clauses import as_clause
-from kgservice.training.corpus import Marked, marked_rounds, outside_texts
+from kgservice.training.corpus import Marked, marked_rounds, outside_pairs
 from kgservice.training.verifier import calibrates
 
 DEFAULT = {"explainer", "conceptnet"}
@@ -34,7 +34,7 @@ MIXES = {
 
 
 def main(explagraphs: Path, copa_sse: Path) -> None:
-    outside = outside_texts(
+    outside = outside_pairs(
         read_dataset(DataSetName.EXPLAGRAPHS, explagraphs), read_dataset(DataSetName.COPA_SSE, copa_sse)
     )
     pairs = [*filter(calibrates, marked_rounds(outside)[0])]

@@ -81,12 +81,12 @@ def test_the_shipped_corpus_reads():
     class Ids(dict):
         def __missing__(self, name):
             assert name.partition(":")[0] in corpus.OUTSIDE_PAIRS
-            return name, name
+            return corpus.Explained((name, name), [YODEL] * 30)
 
-    assert sum(len(pair.triples) for pair in corpus.explained_pairs(Ids())) > 19_000
+    assert sum(len(pair.triples) for pair in corpus.explained_pairs(Ids())) > 25_000
     assert sum(mark is not None for pair in corpus.marked_rounds({})[0] for mark in pair.marks) > 10_000
 
 
 def test_another_file_than_the_one_that_the_ids_refer_to_is_refused():
     with pytest.raises(InputError, match="not the file that the data refers to"):
-        corpus.outside_texts(read_dataset(DataSetName.COPA_SSE, Path(small_sets.write_copa_sse())))
+        corpus.outside_pairs(read_dataset(DataSetName.COPA_SSE, Path(small_sets.write_copa_sse())))

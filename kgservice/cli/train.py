@@ -106,10 +106,10 @@ def train(
 def _on_corpus(kind: Kind, explagraphs: Path | None, copa_sse: Path | None, start: Start) -> tuple[Bundle, list[Row]]:
     from kgservice.loaders.datasets import read_dataset
     from kgservice.models.bundle import Bundle
-    from kgservice.training.corpus import explained_pairs, marked_rounds, outside_texts
+    from kgservice.training.corpus import explained_pairs, marked_rounds, outside_pairs
     from kgservice.training.train import RECIPES
 
-    outside = outside_texts(
+    outside = outside_pairs(
         read_dataset(DataSetName.EXPLAGRAPHS, explagraphs, training=True),
         read_dataset(DataSetName.COPA_SSE, copa_sse, training=True),
     )

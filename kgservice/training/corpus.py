@@ -9,6 +9,7 @@ from kgservice.errors import InputError
 from kgservice.files import digest
 from kgservice.loaders.datasets import TRAINING_URLS, DataSet
 from kgservice.records import DataSetName, Mark, Texts, Triple
+from kgservice.vocabulary.relations import spelled
 from kgservice.vocabulary.terms import normalise
 
 FOLDER = Path(__file__).parent / "data"
@@ -36,41 +37,45 @@ def is_set_aside(text_a: str) -> bool:
     return int(digest(text_a.strip()), 16) % 10 == 0
 
 
-def outside_texts(*datasets: DataSet) -> dict[str, Texts]:
-    """The public sets' texts are not ours to ship, so the data names them, as in `copa-sse:17`."""
+def outside_pairs(*datasets: DataSet) -> dict[str, Explained]:
+    """The public sets are not ours to ship, so the data names their pairs, as in `copa-sse:17`."""
     for dataset in datasets:
         if len(dataset.golds) != OUTSIDE_PAIRS[dataset.name]:
             raise InputError(f"{dataset.path} is not the file that the data refers to: {TRAINING_URLS[dataset.name]}.")
     return {
-        f"{dataset.name}:{pair.id}": (pair.text_a, pair.text_b) for dataset in datasets for pair, _, _ in dataset.golds
+        f"{dataset.name}:{pair.id}": Explained((pair.text_a, pair.text_b), [_tidy(*triple) for triple in triples])
+        for dataset in datasets
+        for pair, _, triples in dataset.golds
     }
 
 
-def explained_pairs(outside: Mapping[str, Texts]) -> Iterator[Explained]:
+def explained_pairs(outside: Mapping[str, Explained]) -> Iterator[Explained]:
     for *texts, cell in chain.from_iterable(map(_rows, sorted(FOLDER.glob("explained/*.tsv")))):
-        triples = [] if cell == "none" else [_triple(text) for text in cell.split("; ")]
-        yield Explained(outside[texts[0]] if len(texts) == 1 else (texts[0], texts[1]), triples)
+        given = outside[texts[0]] if len(texts) == 1 else Explained((texts[0], texts[1]), [])
+        named = [] if cell == "none" else cell.split("; ")
+        yield given._replace(triples=[given.triples[int(t)] if t.isdigit() else _tidy(*t.split(" | ")) for t in named])
 
 
-def marked_rounds(outside: Mapping[str, Texts]) -> list[list[Marked]]:
+def marked_rounds(outside: Mapping[str, Explained]) -> list[list[Marked]]:
     """Each round's pairs were marked after the verifier had learned those of the rounds before."""
     return [[_marked(row, outside) for row in _rows(file)] for file in sorted(FOLDER.glob("marked/*.tsv"))]
 
 
-def _marked(row: list[str], outside: Mapping[str, Texts]) -> Marked:
-    text_a, text_b, cell = row
+def _marked(row: list[str], outside: Mapping[str, Explained]) -> Marked:
+    *texts, cell = row
+    text_a, text_b = (outside[text].texts[side] if text in outside else text for side, text in enumerate(texts))
     candidates = [text.split(" | ") for text in cell.split("; ")]
     return Marked(
-        (outside.get(text_a, [text_a])[0], outside.get(text_b, [text_b])[-1]),
+        (text_a, text_b),
         [(head, relation, tail) for head, relation, tail, _, _ in candidates],
         [Mark(int(mark)) if mark.isdigit() else None for *_, mark in candidates],
         [origin for *_, origin, _ in candidates],
     )
 
 
-def _triple(text: str) -> Triple:
-    head, relation, tail = text.split(" | ")
-    return normalise(head), relation, normalise(tail)
+def _tidy(head: str, relation: str, tail: str) -> Triple:
+    """ExplaGraphs writes "antonym of"."""
+    return normalise(head), spelled(relation.replace("nym of", "nym")), normalise(tail)
 
 
 def _rows(file: Path) -> list[list[str]]:
