@@ -16,7 +16,6 @@ import numpy as np
 
 from kgservice.engine import Engine
 from kgservice.lookups.edges import Filters, hops
-from kgservice.lookups.facts import FactFinder
 from kgservice.vocabulary.terms import lemma
 
 TOP = 10
@@ -32,9 +31,8 @@ def heaviest(engine: Engine, text: str) -> list[str]:
 
 def main(texts: list[str], sheet: Path) -> None:
     engine = Engine()
-    finder = FactFinder(engine)
     lists = {
-        "kg facts": {text: [f"{f.head} {f.relation} {f.tail}" for f in finder.facts(text, TOP)] for text in texts},
+        "kg facts": {text: [f"{f.head} {f.relation} {f.tail}" for f in engine.facts(text, TOP)] for text in texts},
         "heaviest": {text: heaviest(engine, text) for text in texts},
     }
     if not sheet.exists():

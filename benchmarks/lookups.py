@@ -12,7 +12,6 @@ import numpy as np
 from benchmarks.harness import kg, timed
 from kgservice.engine import Engine
 from kgservice.loaders.pairs import PairFile
-from kgservice.lookups.facts import FactFinder
 
 COMMANDS = [
     "--help",
@@ -28,9 +27,9 @@ def main(path: Path) -> None:
         seconds = [timed(lambda command=command: kg(*command.split()))[0] for _ in range(5)]
         print(f"kg {command}: {np.median(seconds):.2f} s")
     warming, *texts = Random(0).sample(sorted({pair.text_a for pair in PairFile(path)}), 101)
-    finder = FactFinder(Engine())
-    finder.facts(warming)
-    median, slow = np.percentile([1000 * timed(lambda text=text: finder.facts(text))[0] for text in texts], [50, 90])
+    engine = Engine()
+    engine.facts(warming)
+    median, slow = np.percentile([1000 * timed(lambda text=text: engine.facts(text))[0] for text in texts], [50, 90])
     print(f"facts, {len(texts)} new texts: {median:.0f} ms at the median, {slow:.0f} ms at the 90th percentile")
 
 

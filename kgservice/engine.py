@@ -1,17 +1,20 @@
 """The one object behind every interface. Each part is loaded when it is first needed."""
 
 from collections.abc import Collection, Iterable, Sequence
+from copy import copy
 from dataclasses import replace
 from functools import cached_property
 from operator import add
+from typing import TYPE_CHECKING, Self
 
 from kgservice import __version__
-from kgservice.errors import InputError
+from kgservice.errors import GraphError, InputError
 from kgservice.files import digest
 from kgservice.graph.centrality import prepare_gds
 from kgservice.graph.connection import Connection
 from kgservice.graph.knowledge import Knowledge
 from kgservice.graph.store import connect
+from kgservice.lookups.facts import FactFinder
 from kgservice.methods.accepted import Accepted
 from kgservice.methods.base import Method, Question, Ranking, rank
 from kgservice.methods.chaining import ForwardChaining
@@ -30,26 +33,50 @@ from kgservice.models.corec import Corec
 from kgservice.models.explainer import Explainer
 from kgservice.models.minilm import MiniLM
 from kgservice.models.verifier import Verifier
-from kgservice.records import Pair, Result, Run, Texts
+from kgservice.records import Edge, Pair, RelevantFact, Result, Run, Texts
 from kgservice.text.concepts import Concept, ConceptExtractor
 from kgservice.text.language import English
 from kgservice.vectors.numberbatch import Numberbatch
 from kgservice.vectors.space import VectorSpace
 from kgservice.vocabulary.blocklist import Blocklist
 
+if TYPE_CHECKING:
+    from kgservice.lookups.similar import Similarity
+
 RUN_ID_LENGTH = 10
+DEFAULT_FACTS = 10
+FROM_THE_GRAPH = ("knowledge", "space", "verified", "similarity", "_static", "_fact_finder")
 
 
 class Engine:
-    """It sees the graph's knowledge as it was at first use: make a new one after a load or a decision."""
+    """It sees the graph's knowledge as it was at first use. `refreshed` follows later loads and decisions."""
 
     def __init__(self, *, graph: bool = True, device: str = "auto") -> None:
         self.uses_graph = graph
-        self._device = device
+        self.device = device
         self._bundles: dict[str, Bundle] = {}
+
+    def refreshed(self) -> Self:
+        """Return this engine if the graph is as it was, and else one that shares its models."""
+        stale: tuple[str, ...] = FROM_THE_GRAPH
+        try:
+            if not self.uses_graph or self.knowledge.is_current:
+                return self
+        except GraphError:
+            if "connection" not in vars(self):
+                raise
+            self.connection.close()  # Neo4j has stopped or restarted, perhaps on another port.
+            stale += ("connection",)
+        fresh = copy(self)
+        for name in stale:
+            vars(fresh).pop(name, None)
+        _ = fresh.knowledge
+        return fresh
 
     @cached_property
     def connection(self) -> Connection:
+        if not self.uses_graph:
+            raise InputError("This needs the graph, which is switched off. Drop --no-graph, or graph=False.")
         return connect()
 
     @cached_property
@@ -66,24 +93,34 @@ class Engine:
 
     @cached_property
     def corec(self) -> Corec:
-        return Corec(self.bundle("corec"), self._device)
+        return Corec(self.bundle("corec"), self.device)
 
     @cached_property
     def comet(self) -> Comet:
-        return Comet.load(self.bundle("comet"), self.minilm, self._device)
+        return Comet.load(self.bundle("comet"), self.minilm, self.device)
 
     @cached_property
     def explainer(self) -> Explainer:
-        return Explainer(self.bundle("explainer"), self._device)
+        return Explainer(self.bundle("explainer"), self.device)
+
+    @cached_property
+    def verifier(self) -> Verifier:
+        return Verifier(self.bundle("verifier"), self.device)
 
     @cached_property
     def minilm(self) -> MiniLM:
-        return MiniLM(self._device)
+        return MiniLM(self.device)
 
     @cached_property
     def space(self) -> VectorSpace:
         dimensions = self.knowledge.dimensions
         return Numberbatch(self.connection, dimensions) if dimensions else self.minilm
+
+    @cached_property
+    def similarity(self) -> "Similarity":
+        from kgservice.lookups.similar import Similarity  # FAISS is slow to import.
+
+        return Similarity(self.connection, self.knowledge, self.blocklist, lambda: self.minilm)
 
     @property
     def vectors_name(self) -> str:
@@ -99,11 +136,19 @@ class Engine:
             raise InputError(f"Cannot read this: {problem}.")
         return self._concepts([text], plurals=plurals)[text]
 
+    def facts(self, text: str, top: int = DEFAULT_FACTS) -> list[RelevantFact]:
+        if not self.knowledge.has_facts:
+            raise InputError("The graph holds no facts. Run `kg load conceptnet`.")
+        return self._fact_finder.facts(text, self.concepts(text), top)
+
     def connect(self, text_a: str, text_b: str, options: Options) -> Result:
-        pair = Pair(text_a, text_b)
-        if problem := pair_problem(pair):
+        return self.answer([Pair(text_a, text_b)], options, self.run_of_two(text_a, text_b, options))[0]
+
+    def run_of_two(self, text_a: str, text_b: str, options: Options) -> Run:
+        """With no other row to go on to, texts that cannot be used are an error."""
+        if problem := pair_problem(Pair(text_a, text_b)):
             raise InputError(f"Cannot connect these texts: {problem}.")
-        return self.answer([pair], options, self.describe_run(self.job(digest(text_a, text_b), options), options))[0]
+        return self.describe_run(self.job(digest(text_a, text_b), options), options)
 
     def job(self, content: str, options: Options) -> str:
         """Name all that determines the results for some input, decisions aside."""
@@ -125,7 +170,7 @@ class Engine:
     def answer(self, pairs: Sequence[Pair], options: Options, run: Run) -> list[Result]:
         """Return one result for each pair. It does not depend on the other pairs."""
         problems = [pair_problem(pair) for pair in pairs]
-        usable = [(pair.text_a, pair.text_b) for pair, problem in zip(pairs, problems, strict=True) if not problem]
+        usable = [(p.text_a, p.text_b) for p, problem in zip(pairs, problems, strict=True) if not (problem or p.alone)]
         questions = self.questions(usable, options)
         best = self._search(questions.values(), options)
 
@@ -133,6 +178,10 @@ class Engine:
             row = Result(id=pair.id, text_a=pair.text_a, text_b=pair.text_b, meta=pair.meta, run=run, paths=[])
             if problem:
                 return replace(row, error=f"{pair.place}: {problem}" if pair.place else problem)
+            if pair.alone:
+                facts = self.facts(pair.text_a, options.top or DEFAULT_FACTS) if self.knowledge.has_facts else []
+                reason = "The sentence has no neighbour." + ("" if facts else " No stored fact is about it.")
+                return replace(row, concepts_a=labels(self.concepts(pair.text_a)), facts=facts, reason=reason)
             question = questions[pair.text_a, pair.text_b]
             row = replace(row, concepts_a=labels(question.concepts_a), concepts_b=labels(question.concepts_b))
             if paths := best[question]:
@@ -155,6 +204,9 @@ class Engine:
         """Return a result from earlier without the paths that today's decisions and blocklist rule out."""
         admits = edge_guard([], self.blocklist, self.knowledge)
         paths = [path for path in result.paths if all(map(admits, path.edges))]
+        if result.facts:
+            kept = [f for f in result.facts if admits(Edge(f.head, f.relation, f.tail, 1, f.origin, f.status))]
+            return replace(result, facts=kept)
         if paths or not result.paths:
             return replace(result, paths=paths)
         return replace(result, paths=[], reason="Every path holds a rejected or blocked edge.")
@@ -178,16 +230,19 @@ class Engine:
     @cached_property
     def verified(self) -> Verified:
         proposers = Written(self.explainer, self.knowledge, lambda: self.space), Stored(self.knowledge, self.minilm)
-        return Verified(proposers, Verifier(self.bundle("verifier"), self._device), self.minilm)
+        return Verified(proposers, self.verifier, self.minilm)
+
+    @cached_property
+    def _fact_finder(self) -> FactFinder:
+        return FactFinder(self.connection, self.blocklist, self.minilm, self.english)
 
     @cached_property
     def _static(self) -> StaticPaths:
-        if not self.uses_graph:
-            raise InputError("The static methods search the graph, which --no-graph forbids. Drop it.")
+        connection = self.connection
         if not self.knowledge.sources:
             raise InputError("The static methods search stored facts, and there are none. Run `kg load conceptnet`.")
-        prepare_gds(self.connection)
-        return StaticPaths(self.connection, avoided=self.blocklist.lemmas)
+        prepare_gds(connection)
+        return StaticPaths(connection, avoided=self.blocklist.lemmas)
 
     def _search(self, questions: Collection[Question], options: Options) -> Found:
         wanted = [(question, link) for question in questions for link in question.links()]

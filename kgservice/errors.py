@@ -17,5 +17,13 @@ class GraphError(KgError):
     """Neo4j cannot be started or reached, or it refuses a query."""
 
 
-class UnknownTermError(InputError):
+class TooLargeError(InputError):
+    """Input is past a stated limit of size."""
+
+
+class NotFoundError(InputError):
+    """There is no such thing in the graph."""
+
+
+class UnknownTermError(NotFoundError):
     """The graph does not know a term. That is not the same as a term with no edges."""

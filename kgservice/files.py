@@ -58,6 +58,18 @@ def built_once(folder: Path, build: Callable[[Path], object]) -> Path:
     return folder
 
 
+def derived_once(folder: Path, build: Callable[[Path], object]) -> Path:
+    """As `built_once`, for a folder named after what it is derived from. Those beside it are then stale, and go."""
+
+    def build_and_tidy(draft: Path) -> None:
+        build(draft)
+        for stale in folder.parent.iterdir():
+            if stale.is_dir() and not stale.suffix:
+                shutil.rmtree(stale, ignore_errors=True)
+
+    return built_once(folder, build_and_tidy)
+
+
 def file_digest(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

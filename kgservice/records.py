@@ -65,6 +65,17 @@ class Pair:
     meta: dict[str, Any] = field(default_factory=dict)
     place: str | None = None  # Where it stands in its file.
     error: str | None = None  # Why it could not be read.
+    alone: bool = False  # A document's only sentence has no second text.
+
+
+@dataclass(frozen=True)
+class MultipleChoice:
+    question: str
+    choices: dict[str, str]  # By label.
+    id: str = "1"
+    key: str | None = None  # The right label, where it is known.
+    place: str | None = None
+    error: str | None = None
 
 
 @dataclass(frozen=True)
@@ -104,6 +115,18 @@ class Decision(NamedTuple):
 
 
 @dataclass(frozen=True)
+class Decided:
+    """What a decision did."""
+
+    head: str
+    relation: str
+    tail: str
+    verdict: Verdict | None = None  # None if it took one back.
+    before: Verdict | None = None
+    edges: int = 0  # How many stored ones it covers.
+
+
+@dataclass(frozen=True)
 class Statement:
     """An edge as a look-up shows it. A fact has its source's `weight`; a prediction has a model's `score`."""
 
@@ -120,6 +143,18 @@ class Statement:
     tail_sense: str | None = None
     refines: str | None = None
     note: str | None = None
+
+
+@dataclass(frozen=True)
+class RelevantFact:
+    text: str
+    relevance: float  # Computed for this text; the weight is the source's own.
+    head: str
+    relation: str
+    tail: str
+    status: Status
+    origin: str
+    weight: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -157,8 +192,30 @@ class Result:
     concepts_a: list[str] = field(default_factory=list)
     concepts_b: list[str] = field(default_factory=list)
     paths: list[Path]
+    facts: list[RelevantFact] | None = None  # Of a sentence that has no neighbour.
     reason: str | None = None  # Why there is no path.
     error: str | None = None  # Why the row could not be used.
+
+
+@dataclass(frozen=True)
+class AttendedPair:
+    question_concept: str
+    answer_concept: str
+    attention: float  # Its share, from 0 to 1.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer:
+    id: str
+    question: str
+    choices: dict[str, str]  # By label.
+    answer: str | None = None  # The chosen label.
+    probabilities: dict[str, float] = field(default_factory=dict)
+    without_graph: str | None = None  # What the language model alone would choose.
+    pairs: list[AttendedPair] = field(default_factory=list)  # For the chosen answer, as the paths are.
+    paths: list[Path] = field(default_factory=list)  # Each scores its share of the attention.
+    key: str | None = None  # The right label, if the input gave it.
+    error: str | None = None
 
 
 def rounded(score: float) -> float:

@@ -5,7 +5,9 @@ from pathlib import Path
 
 import platformdirs
 
-WORKERS = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+_THREADS = os.environ.get("KG_THREADS", "")
+WORKERS = int(_THREADS) if _THREADS.isdecimal() and int(_THREADS) else _CORES
 
 own_process = False  # Whether this process is the `kg` command, and no program of a user's.
 

@@ -36,6 +36,7 @@ class Layout:
     optional: Mapping[str, Sequence[str]] = field(default_factory=dict)
     hint: str = ""
     headerless: bool = False  # Whether a file without a header has its fields in this order.
+    structured: frozenset[str] = frozenset()  # Fields that may hold an object, which then goes to `others`.
 
     def locate(self, header: Cells) -> dict[str, int] | None:
         """Return each field's position, if this is a header with all required ones."""
@@ -113,7 +114,7 @@ def _grid_rows(source: Source, grid: Grid, layout: Layout) -> Iterator[Row]:
             problem = f"{len(cells)} cells for {len(header)} columns; quote texts that hold the separator"
             yield Row(place, {}, {}, problem)
         elif cells != header:  # Files that were joined repeat their header.
-            yield _row(place, names, [*cells, *[None] * (len(header) - len(cells))], positions)
+            yield _row(place, names, [*cells, *[None] * (len(header) - len(cells))], positions, layout)
 
 
 def _find_header(
@@ -139,7 +140,12 @@ def _distinct_names(header: Cells) -> list[str]:
     return names
 
 
-def _row(place: str, names: Sequence[str], cells: Cells, positions: dict[str, int]) -> Row:
+def _row(place: str, names: Sequence[str], cells: Cells, positions: dict[str, int], layout: Layout) -> Row:
+    positions = {
+        name: position
+        for name, position in positions.items()
+        if not (name in layout.structured and isinstance(cells[position], dict))
+    }
     others = {
         name or f"column_{position + 1}": cell
         for position, (name, cell) in enumerate(zip(names, cells, strict=False))
@@ -158,16 +164,25 @@ def _json_rows(source: Source, layout: Layout) -> Iterator[Row]:
         if line.lstrip().startswith("[") and number == 1:
             raise InputError(f"{place}: expected one JSON object on each line, not a list. `jq -c '.[]'` converts it.")
         try:
-            record = _plain(json.loads(line))
-            json.dumps(record, ensure_ascii=False).encode()  # Half a surrogate pair is no text.
-            names, cells = list(record.keys()), list(record.values())
+            yield record_row(place, json.loads(line), layout)
         except (ValueError, AttributeError, RecursionError):
             yield Row(place, {}, {}, "not a JSON object; each line must hold a whole one")
-            continue
-        if positions := layout.locate(names):
-            yield _row(place, names, cells, positions)
-        else:
-            yield Row(place, {}, record, layout.mismatch(place, names).removeprefix(f"{place}: "))
+
+
+def record_row(place: str, record: Mapping[Any, Any], layout: Layout) -> Row:
+    try:
+        record = {str(name): _plain(cell) for name, cell in record.items()}
+        json.dumps(record, ensure_ascii=False).encode()
+    except (UnicodeError, RecursionError):
+        return Row(place, {}, {}, "it holds half a surrogate pair, or is nested too deeply")
+    if positions := layout.locate([*record]):
+        return _row(place, [*record], [*record.values()], positions, layout)
+    return Row(place, {}, record, layout.mismatch(place, [*record]).removeprefix(f"{place}: "))
+
+
+def has_header(source: Source, layout: Layout) -> bool:
+    start = islice(source.lines(), HEADER_SEARCH_ROWS)
+    return any(layout.locate(cells) for _, cells in split_rows(start, _delimiter(source, layout)) if cells)
 
 
 def _parquet_grid(source: Source) -> Grid:

@@ -8,11 +8,13 @@ from dataclasses import dataclass
 import pytest
 from hypothesis import settings
 
+from kgservice import KG
 from kgservice.cli import main
 from kgservice.cypher import query
 from kgservice.graph.server import PrivateServer
 from kgservice.graph.store import FORMAT, connect
 from tests import small_world
+from tests.serving import serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -72,6 +74,18 @@ def kg(capsys, monkeypatch):
     return run
 
 
+@pytest.fixture(scope="session")
+def api(home):
+    """One for all tests, which so load the models once, and show that it follows the graph."""
+    return KG()
+
+
+@pytest.fixture
+def http(api):
+    with serving(api) as client:
+        yield client
+
+
 @pytest.fixture
 def cypher():
     def run(text, **parameters):
@@ -86,8 +100,11 @@ def cypher():
 
 @pytest.fixture
 def empty_graph(cypher):
+    """Its revision goes on from the last test's, as that of any changed graph would."""
+    [before] = cypher(query("store_state"))
     cypher("MATCH (n) DETACH DELETE n")
     cypher(query("store_create"), format=FORMAT)
+    cypher("MATCH (store:KgStore) SET store.revision = $revision", revision=before["revision"] + 1)
 
 
 @pytest.fixture

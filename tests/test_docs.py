@@ -5,6 +5,8 @@ import importlib
 import pkgutil
 import re
 import shlex
+import shutil
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -12,6 +14,7 @@ import typer.main
 
 import kgservice
 from kgservice.cli import app
+from tests.processes import KG
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -32,6 +35,27 @@ def test_every_command_in_the_docs_parses():
         while hasattr(command, "commands"):
             command = command.commands[words.pop(0)]
         command.make_context("kg", words)
+
+
+@pytest.mark.parametrize("name", ["README.md", "docs/python.md", "docs/service.md", "docs/conceptnet-api.md"])
+def test_the_python_and_curl_examples_run(graph, api, http, monkeypatch, capsys, name):
+    monkeypatch.setattr(kgservice, "KG", lambda: api, raising=False)  # Its models are loaded already.
+    text = (ROOT / name).read_text().replace("http://127.0.0.1:8000", http.url)
+    exec("".join(re.findall(r"^```python\n(.*?)^```", text, re.MULTILINE | re.DOTALL)), {})
+    shown = capsys.readouterr().out
+    for line in re.findall(r"^curl .*", text, re.MULTILINE):
+        answer = subprocess.run([*shlex.split(line), "--fail", "--noproxy", "*"], capture_output=True, check=True)
+        assert b'"error"' not in answer.stdout
+        shown += answer.stdout.decode()
+    assert "umbrella" in shown or "sweeping" in shown
+
+
+@pytest.mark.parametrize(("name", "example"), [("enrich.md", "examples/story.txt"), ("ray.md", "examples/pairs.csv")])
+def test_the_examples_of_documents_and_of_ray_run(name, example):
+    [line] = re.findall(rf"^kg (enrich {example} .*)", (ROOT / "docs" / name).read_text(), re.MULTILINE)
+    shutil.copytree(ROOT / "examples", "examples")
+    done = subprocess.run([*KG, *shlex.split(line), "--method", "corec", "--no-graph"], capture_output=True, text=True)
+    assert (done.returncode, "predicted by corec" in done.stdout) == (0, True), done.stderr
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -44,16 +44,16 @@ def _decide(typed: Decision, undo: bool, json: bool) -> None:
     from kgservice.graph.store import connect
     from kgservice.vocabulary.blocklist import Blocklist
 
-    decision, before, facts, predictions = Curator(connect(), Blocklist.load()).decide(typed, undo=undo)
-    triple, verdict, edges = " ".join(decision.triple), decision.verdict, facts + predictions
+    done = Curator(connect(), Blocklist.load()).decide(typed, undo=undo).report
+    triple, verdict, edges = f"{done.head} {done.relation} {done.tail}", done.verdict, done.edges
     if json:
-        display.print_json([{**decision._asdict(), "before": before, "edges": edges}])
+        display.print_json([vars(done)])
     elif verdict:
         unmatched = "No stored edge said so, and one is added" if verdict == "accepted" else "No stored edge says so"
         covered = f"It covers {display.counted(edges, 'stored edge')}" if edges else unmatched
         display.print_line(f"{verdict.capitalize()} {triple}. {covered}. --undo takes it back.")
     else:
-        display.print_line(f"{triple} is no longer {before}.")
+        display.print_line(f"{triple} is no longer {done.before}.")
 
 
 @app.command()

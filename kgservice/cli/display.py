@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TextIO
 
 from rich import box
 from rich.console import Console
@@ -27,9 +27,9 @@ def plain(value: object, style: str = "") -> Text:
     return Text(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text), style)
 
 
-def print_json(records: Iterable[object]) -> None:
+def print_json(records: Iterable[object], file: TextIO | None = None) -> None:
     for record in records:
-        print(to_json(record), flush=True)
+        print(to_json(record), file=file, flush=True)
 
 
 def print_line(text: str, style: str = "") -> None:
@@ -105,10 +105,12 @@ def score_text(score: float) -> str:
 
 def print_result(result: Result) -> None:
     for text, concepts in ((result.text_a, result.concepts_a), (result.text_b, result.concepts_b)):
-        console.print(plain(text, "bold") + plain(f"  [{', '.join(concepts)}]", "dim"), soft_wrap=True)
-    if result.paths:
-        print_paths(result.paths)
-    else:
+        if text:
+            console.print(plain(text, "bold") + plain(f"  [{', '.join(concepts)}]", "dim"), soft_wrap=True)
+    print_paths(result.paths)
+    for fact in result.facts or ():
+        console.print(plain(f"  {fact.text}") + plain(f"  ({fact.status}: {fact.origin})", "dim"), soft_wrap=True)
+    if not (result.paths or result.facts):
         print_line(f"  {result.error or result.reason}", "yellow")
 
 

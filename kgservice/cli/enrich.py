@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -21,7 +23,7 @@ from kgservice.cli.options import (
     method_options,
 )
 from kgservice.errors import GraphError, InputError
-from kgservice.methods.options import MethodName, Options
+from kgservice.methods.options import MAX_WINDOW, MethodName, Options
 
 if TYPE_CHECKING:
     from kgservice.records import Result
@@ -35,7 +37,13 @@ app = typer.Typer()
 
 @app.command()
 def enrich(
-    input: Annotated[Path, typer.Argument(help="CSV, TSV, JSON Lines, xlsx, Parquet, an ARC file or IKAT's folder.")],
+    inputs: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="INPUT...",
+            help="A table (CSV, TSV, JSON Lines, xlsx, Parquet), ARC's file, IKAT's folder; or plain texts.",
+        ),
+    ],
     output: Annotated[
         Path | None,
         typer.Option(
@@ -49,29 +57,43 @@ def enrich(
     min_score: Threshold = None,
     text_a: Annotated[str | None, typer.Option(help="The column of the first text. [default: text_a]")] = None,
     text_b: Annotated[str | None, typer.Option(help="The column of the second text. [default: text_b]")] = None,
+    text: Annotated[str | None, typer.Option(help="Instead, one column of whole documents.")] = None,
+    window: Annotated[
+        int | None, typer.Option(min=1, max=MAX_WINDOW, help="Link a sentence to this many after it. [default: 1]")
+    ] = None,
     id: Annotated[str | None, typer.Option(help="The column that names a row. [default: id, or a count]")] = None,
     sample: Annotated[int | None, typer.Option(min=1, help="Preview this many rows, and estimate the time.")] = None,
     no_save: Annotated[bool, typer.Option("--no-save", help="Read the graph, but do not write to it.")] = False,
     no_graph: NoGraph = False,
     overwrite: Overwrite = False,
+    ray: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Work on a Ray cluster: HOST:PORT, auto, or local.")
+    ] = None,
+    ray_workers: Annotated[int | None, typer.Option(min=1, help="[default: one for each machine]")] = None,
     device: DeviceOption = Device.AUTO,
     json: Json = False,
 ) -> None:
-    """Find paths for every pair of a file; write them to a file and into the graph.
+    """Find paths for every pair of a table, or for the neighbouring sentences of documents.
 
-    The same command again goes on where it stopped. Example: kg enrich pairs.csv -o paths.jsonl
+    They go to a file and into the graph. The same command again goes on where it stopped.
+
+    Example: kg enrich pairs.csv -o paths.jsonl
     """
     from kgservice.engine import Engine
-    from kgservice.loaders.pairs import PairFile
-    from kgservice.runs.enrichment import Enrichment
+    from kgservice.loaders.documents import open_input
+    from kgservice.runs.cluster import Cluster
+    from kgservice.runs.enrichment import Enrichment, in_this_process
 
+    if ray_workers and not ray:
+        raise InputError("--ray-workers needs --ray. `--ray local` starts Ray on this machine.")
     enrichment = Enrichment(
         Engine(graph=not no_graph, device=device),
-        PairFile(input, text_a, text_b, id),
+        open_input(inputs, text_a=text_a, text_b=text_b, text=text, id=id, window=window),
         method_options(method, top, min_score),
         output,
         overwrite,
         save=not (no_save or no_graph),
+        answering=Cluster(ray, ray_workers).answers if ray else in_this_process,
     )
     unusable = _preview(enrichment, sample, json) if sample else _run(enrichment, json)
     raise typer.Exit(SOME_ROWS_UNUSABLE if unusable else 0)
@@ -134,9 +156,11 @@ def _preview(enrichment: Enrichment, size: int, json: bool) -> int:
 
 
 def _run(enrichment: Enrichment, json: bool) -> int:
+    from kgservice.cli import display
     from kgservice.progress import notice
 
     first: list[Result] = []
+    out = sys.stdout
 
     def report(results: Sequence[Result]) -> None:
         for result in results:
@@ -144,9 +168,10 @@ def _run(enrichment: Enrichment, json: bool) -> int:
                 notice(result.error)
         first.extend(results[: ROWS_SHOWN - len(first)])
         if json:
-            _show(results, json)
+            display.print_json(results, out)
 
-    summary = enrichment.run(report)
+    with redirect_stdout(sys.stderr):  # Ray prints its messages, which are no results.
+        summary = enrichment.run(report)
     if not json:
         _show(first, json)
     notice(_summary_text(summary, enrichment))
@@ -164,7 +189,7 @@ def _summary_text(summary: Summary, enrichment: Enrichment) -> str:
     from kgservice.lookups.drawing import run_query
     from kgservice.progress import duration
 
-    unlinked = summary.rows - summary.linked - summary.unusable
+    unlinked = summary.rows - summary.linked - summary.alone - summary.unusable
     earlier = f" ({summary.resumed:,} were done earlier)" if summary.resumed else ""
     lines = [
         f"Run {summary.run.id} ({summary.run.method}): {summary.rows:,} rows in {duration(summary.seconds)}{earlier}.",
@@ -172,6 +197,8 @@ def _summary_text(summary: Summary, enrichment: Enrichment) -> str:
         f"{unlinked:,} with no path, {summary.unusable:,} unusable.",
         f"  All rows: {summary.output}",
     ]
+    if summary.alone:
+        lines.insert(2, f"  {summary.alone:,} with one sentence, which gets its facts.")
     if enrichment.options.method is MethodName.STATIC_REPLACED and summary.vague:
         lines.append(f"  Replaced: {shares(summary.replaced, summary.vague)}.")
     if summary.run.vectors == "minilm":

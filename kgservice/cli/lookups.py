@@ -87,10 +87,9 @@ def similar(
     """
     from kgservice.cli import display
     from kgservice.engine import Engine
-    from kgservice.lookups.similar import Similarity
     from kgservice.progress import notice
 
-    found = Similarity(Engine(device=device)).neighbours(terms, top)
+    found = Engine(device=device).similarity.neighbours(terms, top)
     if not found:
         notice("No other term has a vector.")
     elif json:
@@ -113,10 +112,9 @@ def facts(
     """
     from kgservice.cli import display
     from kgservice.engine import Engine
-    from kgservice.lookups.facts import FactFinder
     from kgservice.progress import notice
 
-    found = FactFinder(Engine(device=device)).facts(text, top)
+    found = Engine(device=device).facts(text, top)
     if not found:
         notice("The graph has no fact about this text's concepts. `kg concepts` shows what they are.")
     elif json:

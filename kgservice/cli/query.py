@@ -28,11 +28,11 @@ def cypher(
     """
     from kgservice.cli import display
     from kgservice.cypher import library
-    from kgservice.graph.adhoc import run_cypher
+    from kgservice.graph.adhoc import Typed, run_cypher
     from kgservice.graph.store import connect
     from kgservice.progress import notice
 
-    parameters = dict(map(_parameter, param or []))
+    parameters = {name: Typed(value) for name, value in map(_parameter, param or [])}
     if query is None:
         rows = iter([{"name": q.name, "gives": q.summary, "takes": q.takes} for q in library().values()])
     else:

@@ -15,7 +15,7 @@ from kgservice.loaders.source import Skipped, Source
 from kgservice.lookups.edges import Relations
 from kgservice.lookups.terms import Term
 from kgservice.progress import notice
-from kgservice.records import USER, Decision, Edge, Fact
+from kgservice.records import USER, Decided, Decision, Edge, Fact, Verdict
 from kgservice.vocabulary.blocklist import Blocklist
 from kgservice.vocabulary.relations import SYMMETRIC, triple_key
 from kgservice.vocabulary.terms import lemma
@@ -25,9 +25,13 @@ BATCH_SIZE = 100
 
 class Outcome(NamedTuple):
     decision: Decision
-    before: str | None  # The verdict until now.
+    before: Verdict | None  # The verdict until now.
     facts: int  # How many stored ones it covers, in all word forms and from all origins.
     predictions: int
+
+    @property
+    def report(self) -> Decided:
+        return Decided(*self.decision, self.before, self.facts + self.predictions)
 
 
 class Curator:

@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-from kgservice.errors import InputError
+from kgservice.errors import NotFoundError
 from kgservice.graph.adhoc import run_cypher
 from kgservice.graph.claims import settle
 from kgservice.graph.connection import Connection, Row, Transaction
 from kgservice.graph.store import store_state
+from kgservice.loaders.results import RESULT
+from kgservice.records import Result
 
 BATCH_SIZE = 2000
 
@@ -20,7 +22,14 @@ def list_runs(connection: Connection) -> Iterator[Row]:
 def require_run(connection: Connection, run_id: str) -> None:
     store_state(connection)
     if not connection.read("run_state", run=run_id):
-        raise InputError(f"There is no run {run_id!r} in the graph. `kg runs` lists them.")
+        raise NotFoundError(f"There is no run {run_id!r} in the graph. `kg runs` lists them.")
+
+
+def stored_results(connection: Connection, run_id: str, offset: int, limit: int) -> list[Result]:
+    """A run's pairs in the order of their ids, with today's decisions applied. The graph keeps no `meta`."""
+    require_run(connection, run_id)
+    rows = connection.read("run_results", run=run_id, offset=offset, limit=limit)
+    return [RESULT.validate_python(row) for row in rows]
 
 
 def forget(connection: Connection, run_id: str) -> int:

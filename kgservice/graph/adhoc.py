@@ -3,7 +3,7 @@
 import json
 import re
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from kgservice.cypher import library
 from kgservice.errors import InputError
@@ -12,39 +12,38 @@ from kgservice.graph.store import record_load, store_state
 from kgservice.vocabulary.relations import spelled
 from kgservice.vocabulary.terms import normalise
 
+# The library's parameters go by these names.
+_TEXT_PARAMETERS: dict[str, Callable[[str], str]] = {
+    **dict.fromkeys(("term", "source", "target", "head", "tail"), normalise),
+    "relation": spelled,
+    **dict.fromkeys(("id", "run"), str),
+}
 
-def run_cypher(connection: Connection, text: str, typed: Mapping[str, str], *, write: bool) -> Iterator[Row]:
+
+class Typed(str):
+    """A parameter from the command line: JSON, or else text."""
+
+    @property
+    def value(self) -> object:
+        """What only looks like a number, such as the id 12e4567890, stays text."""
+        try:
+            return json.loads(self, parse_int=_number, parse_float=_number)
+        except ValueError:
+            return str(self)
+
+
+def run_cypher(connection: Connection, text: str, given: Mapping[str, object], *, write: bool) -> Iterator[Row]:
     """Run a query, or the library's query of this name, and yield rows that JSON can hold."""
+    parameters = {name: value.value if isinstance(value, Typed) else value for name, value in given.items()}
     if named := library().get(text.replace("-", "_")):
-        text, parameters = named.text, named.bind({name: _meant(name, value) for name, value in typed.items()})
+        texts = {name: _TEXT_PARAMETERS[name](str(value)) for name, value in given.items() if name in _TEXT_PARAMETERS}
+        text, parameters = named.text, named.bind(parameters | texts)
     elif re.fullmatch(r"[\w-]*", text.strip()):
         raise InputError(f"{text!r} is no query. The library has these: {', '.join(library())}.")
-    else:
-        parameters = {name: _value(value) for name, value in typed.items()}
     if write:
         store_state(connection)
     rows = connection.stream(text, parameters, write=write, on_change=lambda: _changed(connection))
     return ({name: plain(value) for name, value in row.items()} for row in rows)
-
-
-def _meant(name: str, text: str) -> object:
-    """The library's parameters go by these names."""
-    match name:
-        case "term" | "source" | "target" | "head" | "tail":
-            return normalise(text)
-        case "relation":
-            return spelled(text)
-        case "id" | "run":
-            return text
-    return _value(text)
-
-
-def _value(text: str) -> object:
-    """What only looks like a number, such as the id 12e4567890, stays text."""
-    try:
-        return json.loads(text, parse_int=_number, parse_float=_number)
-    except ValueError:
-        return text
 
 
 def _number(text: str) -> int | float | str:

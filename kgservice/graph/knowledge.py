@@ -27,6 +27,7 @@ class Knowledge:
     dimensions: int = 0  # Of Numberbatch, once it is loaded.
     decisions: Mapping[str, Decision] = field(default_factory=dict)  # By triple key.
     denied: frozenset[str] = frozenset()  # The keys of the triples that a Not* fact contradicts.
+    revision: int = 0
 
     @classmethod
     def read(cls, connection: Connection) -> Self:
@@ -40,7 +41,18 @@ class Knowledge:
             state.dimensions or 0,
             {row.pop("triple"): Decision(**row) for row in connection.read("decisions")},
             frozenset(triple_key(row["head"], row["relation"].removeprefix("Not"), row["tail"]) for row in denials),
+            state.revision,
         )
+
+    @property
+    def is_current(self) -> bool:
+        """A restored backup may have the same revision and other loads."""
+        state = store_state(self.connection) if self.connection else self
+        return (state.revision, state.facts, state.vectors) == (self.revision, self.facts, self.vectors)
+
+    @property
+    def has_facts(self) -> bool:
+        return bool(self.sources or self.decisions)
 
     @property
     def has_conceptnet(self) -> bool:

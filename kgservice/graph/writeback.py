@@ -17,7 +17,7 @@ def write_results(connection: Connection, results: Sequence[Result]) -> int:
     claims: dict[str, Claim] = {}
     pairs = {}
     for result in results:
-        if result.error:
+        if result.error or result.facts is not None:
             continue
         paths = []
         for rank, path in enumerate(result.paths, 1):

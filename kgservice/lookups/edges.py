@@ -16,7 +16,7 @@ from kgservice.vocabulary.relations import CONCEPTNET_RELATIONS, WEAK, relation_
 from kgservice.vocabulary.terms import differ_in_number_only
 
 PROVENANCE_TYPES = frozenset({"HAS_PAIR", "HAS_PATH", "USES", "REFINED", "WITHHOLDS"})
-OWN_ORIGINS = ("conceptnet", "corec", "comet", USER)
+OWN_ORIGINS = ("conceptnet", "explainer", "corec", "comet", USER)
 
 
 class Relations:

@@ -2,18 +2,20 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from kgservice.engine import Engine
-from kgservice.errors import InputError
+from kgservice.graph.connection import Connection
 from kgservice.graph.knowledge import CONCEPTNET
 from kgservice.memo import BatchMemo
+from kgservice.models.minilm import MiniLM
 from kgservice.models.sketch import Sketches
-from kgservice.records import Status, rounded
+from kgservice.records import RelevantFact, Status, rounded
+from kgservice.text.concepts import Concept
+from kgservice.text.language import English
 from kgservice.text.wording import sentence
+from kgservice.vocabulary.blocklist import Blocklist
 from kgservice.vocabulary.relations import ABOUT_WORDS, VAGUE, PhraseType, is_negative
 from kgservice.vocabulary.terms import differ_in_number_only, lemma
 
@@ -26,18 +28,6 @@ VAGUE_PENALTY = 0.15
 THESAURUS_PENALTY = 0.08
 THESAURUS = frozenset({"MannerOf", "SimilarTo", "Synonym"})
 REPEAT_PENALTY = 0.04  # For each edge of the same concept that ranks higher.
-
-
-@dataclass(frozen=True)
-class RelevantFact:
-    text: str
-    relevance: float  # Computed for this text; the weight is the source's own.
-    head: str
-    relation: str
-    tail: str
-    status: Status
-    origin: str
-    weight: float | None
 
 
 class _Candidate(NamedTuple):
@@ -54,30 +44,29 @@ class _Candidate(NamedTuple):
 class FactFinder:
     """Predictions are left out: these sentences go into prompts, where nothing marks them."""
 
-    def __init__(self, engine: Engine) -> None:
-        if not (engine.knowledge.sources or engine.knowledge.decisions):
-            raise InputError("The graph holds no facts. Run `kg load conceptnet`.")
-        self._engine = engine
-        self._sketches = Sketches(engine.minilm)
+    def __init__(self, connection: Connection, blocklist: Blocklist, minilm: MiniLM, english: English) -> None:
+        self._connection = connection
+        self._blocklist = blocklist
+        self._minilm = minilm
+        self._english = english
+        self._sketches = Sketches(minilm)
         self._edges = BatchMemo(self._fetch, capacity=2000)
 
-    def facts(self, text: str, top: int = 10) -> list[RelevantFact]:
-        engine = self._engine
-        concepts = engine.concepts(text)
+    def facts(self, text: str, concepts: Sequence[Concept], top: int) -> list[RelevantFact]:
         edges = self._edges((concept.name, concept.type) for concept in concepts if concept.in_graph)
         candidates = [candidate for found, _ in edges.values() for candidate in found]
         if not candidates:
             return []
-        [meaning] = engine.minilm.embed([text])
+        [meaning] = self._minilm.embed([text])
         sketched = np.concatenate([sketches for _, sketches in edges.values()]) @ meaning
         sketched += np.array([*map(_prior, candidates)])
         shortlist = self._shortlist(candidates, sketched.tolist(), READ_FOR_EACH_SHOWN * top)
         if not shortlist:
             return []
-        read = engine.minilm.embed([sentence(c.head, c.relation, c.tail, {}) for c in shortlist])
+        read = self._minilm.embed([sentence(c.head, c.relation, c.tail, {}) for c in shortlist])
         blends = (np.array(read) + FAR_END_SHARE * self._sketches([c.other for c in shortlist])) / (1 + FAR_END_SHARE)
         best = _varied(shortlist, (blends @ meaning + [*map(_prior, shortlist)]).tolist())[: top + SPARES]
-        types = engine.english.phrase_types(end for _, c in best for end in (c.head, c.tail))
+        types = self._english.phrase_types(end for _, c in best for end in (c.head, c.tail))
         types |= {concept.name: concept.type for concept in concepts}
         facts: dict[str, RelevantFact] = {}
         for score, candidate in best:
@@ -87,7 +76,7 @@ class FactFinder:
 
     def _fetch(self, concepts: Sequence[tuple[str, PhraseType]]) -> list[tuple[list[_Candidate], np.ndarray]]:
         lemmas = [lemma(name) for name, _ in concepts]
-        rows = self._engine.connection.read(
+        rows = self._connection.read(
             "facts_of", lemmas=lemmas, cap=EDGES_PER_CONCEPT, vague=sorted(VAGUE), unwanted=sorted(ABOUT_WORDS)
         )
         # "Swimming" is the verb "swim", but "tired" is not the noun "tire".
@@ -105,7 +94,7 @@ class FactFinder:
         """The likeliest edge for each two lemmas."""
         chosen: dict[frozenset[str], _Candidate] = {}
         for _, candidate in _varied(candidates, scores):
-            if not self._engine.blocklist.blocks_edge(candidate.head, candidate.tail):
+            if not self._blocklist.blocks_edge(candidate.head, candidate.tail):
                 chosen.setdefault(frozenset({candidate.concept, lemma(candidate.other)}), candidate)
                 if len(chosen) == size:
                     break

@@ -49,7 +49,7 @@ def find_paths(
     shown, cut = [], False
     for predicted in (False, True):
         paths = (
-            _path(score, walk, source, target)
+            stored_path(score, (hop.edge for hop in walk), source.name, target.name)
             for score, walk in scored
             if score >= (filters.min_score or 0)
             and any(hop.edge.status == "predicted" for hop in walk) == predicted
@@ -133,10 +133,10 @@ def _changes_of_form(walk: Walk, source: Term, target: Term) -> int:
     return sum(not differ_in_number_only(*forms) for forms in zip(names[::2], names[1::2], strict=True))
 
 
-def _path(score: float, walk: Walk, source: Term, target: Term) -> Path:
+def stored_path(score: float, stored: Iterable[Statement], source: str, target: str) -> Path:
     edges = [
         Edge(e.head, e.relation, e.tail, e.score or rounded(strength(e)), e.origin, e.status, e.weight, e.refines)
-        for *_, e in walk
+        for e in stored
     ]
     text = " ".join(sentence(*edge.triple, {}) for edge in edges)
-    return Path(source=source.name, target=target.name, score=rounded(score), text=text, edges=edges)
+    return Path(source=source, target=target, score=rounded(score), text=text, edges=edges)

@@ -1,20 +1,23 @@
 """The terms nearest to a word, a phrase or a set of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from kgservice.cypher import query
-from kgservice.engine import Engine
 from kgservice.errors import UnknownTermError
+from kgservice.graph.connection import Connection
 from kgservice.graph.embeddings import all_embeddings
+from kgservice.graph.knowledge import Knowledge
 from kgservice.iteration import batched
 from kgservice.lookups.terms import Term, require_known, unknown
+from kgservice.models.minilm import MiniLM
 from kgservice.vectors.index import Batches, VectorIndex
 from kgservice.vectors.numberbatch import STOP_WORDS, Numberbatch
 from kgservice.vectors.space import unit
+from kgservice.vocabulary.blocklist import Blocklist
 from kgservice.vocabulary.terms import concept_uri, lemma, split_uri
 
 STAND_IN = "Numberbatch is not loaded, so MiniLM stands in for it. `kg load numberbatch` adds it."
@@ -26,22 +29,23 @@ class Neighbour:
     uri: str
     cosine: float
     vectors: str
-    note: str | None  # What stands in for something that has no vector.
+    note: str | None = None  # What stands in for something that has no vector.
 
 
 class Similarity:
-    def __init__(self, engine: Engine) -> None:
-        self._engine = engine
-        self._connection = engine.connection
-        self._knowledge = engine.knowledge
+    def __init__(
+        self, connection: Connection, knowledge: Knowledge, blocklist: Blocklist, minilm: Callable[[], MiniLM]
+    ) -> None:
+        self._connection = connection
+        self._knowledge = knowledge
+        self._blocklist = blocklist
+        self._minilm = minilm
 
     def neighbours(self, typed: Sequence[str], top: int) -> list[Neighbour]:
         """One list for all the terms together, without them, and with one word form of each neighbour."""
-        terms = [Term.parse(text, self._engine.blocklist) for text in typed]
-        vectors, asked, notes = (
-            self._from_numberbatch(terms) if self._knowledge.dimensions else self._from_minilm(terms)
-        )
-        centre, name = unit(np.sum(vectors, axis=0)), self._engine.vectors_name
+        terms = [Term.parse(text, self._blocklist) for text in typed]
+        vectors, asked, notes = self._vectors(terms)
+        centre, name = unit(np.sum(vectors, axis=0)), Numberbatch.name if self._knowledge.dimensions else MiniLM.name
         depth = 2 * top + 10
         while True:
             seen = {lemma(term, terms[0].language) for term in asked}
@@ -49,12 +53,16 @@ class Similarity:
             for uri, cosine in self._nearest(centre, depth):
                 term, language = split_uri(uri)
                 key = lemma(term, language)
-                if language == terms[0].language and key not in seen and not self._engine.blocklist.blocks_term(term):
+                if language == terms[0].language and key not in seen and not self._blocklist.blocks_term(term):
                     seen.add(key)
                     found.append(Neighbour(term, uri, round(cosine, 3), name, " ".join(notes) or None))
             if len(found) >= top or depth >= len(self.index):
                 return found[:top]
             depth *= 4
+
+    def cosine(self, first: str, second: str) -> float:
+        one, other = self._vectors([Term.parse(text, self._blocklist) for text in (first, second)])[0]
+        return round(float(one @ other), 3)
 
     @cached_property
     def index(self) -> VectorIndex:
@@ -72,6 +80,9 @@ class Similarity:
             "minilm", self._knowledge.facts or "empty", lambda: count("concepts"), self._embedded_concepts
         )
 
+    def _vectors(self, terms: list[Term]) -> tuple[list[np.ndarray], list[str], list[str]]:
+        return self._from_numberbatch(terms) if self._knowledge.dimensions else self._from_minilm(terms)
+
     def _from_numberbatch(self, terms: list[Term]) -> tuple[list[np.ndarray], list[str], list[str]]:
         vectors, asked, notes = [], [], []
         for term in terms:
@@ -79,7 +90,7 @@ class Similarity:
             vector, parts, missing = space.readings([term.name])[term.name]
             if missing:
                 if missing == [term.name]:
-                    require_known(self._connection, self._engine.blocklist, term)
+                    require_known(self._connection, self._blocklist, term)
                     raise UnknownTermError(
                         f"{term.name!r} is in the graph, but its vector is missing from Numberbatch."
                     )
@@ -99,17 +110,15 @@ class Similarity:
             words = {lemma(word) for word in term.name.split() if word not in STOP_WORDS}
             known = self._knowledge.names({term.lemma, *words}).keys()
             if term.language != "en" or not (term.lemma in known or (words and words <= known)):
-                raise unknown(self._connection, self._engine.blocklist, term)
+                raise unknown(self._connection, self._blocklist, term)
         names = [term.name for term in terms]
-        return self._engine.minilm.embed(names), names, [STAND_IN]
+        return self._minilm().embed(names), names, [STAND_IN]
 
     def _nearest(self, centre: np.ndarray, depth: int) -> list[tuple[str, float]]:
         if self._knowledge.dimensions:
             return self.index.nearest(centre, depth)
         # Decisions add and remove concepts. That is settled here, so that they cost no rebuild.
-        decided = self._engine.minilm.vectors(
-            end for d in self._knowledge.decisions.values() for end in (d.head, d.tail)
-        )
+        decided = self._minilm().vectors(end for d in self._knowledge.decisions.values() for end in (d.head, d.tail))
         nearest = [(concept_uri(name), float(vector @ centre)) for name, vector in decided.items()]
         indexed = self.index.nearest(centre, depth)
         floor = indexed[-1][1] if len(indexed) == depth else -1.0
@@ -121,4 +130,4 @@ class Similarity:
     def _embedded_concepts(self) -> Batches:
         for rows in batched(self._connection.stream(query("concepts_of_facts"), {}), 5000):
             uris = [row["uri"] for row in rows]
-            yield uris, np.array(self._engine.minilm.embed([split_uri(uri)[0] for uri in uris]))
+            yield uris, np.array(self._minilm().embed([split_uri(uri)[0] for uri in uris]))

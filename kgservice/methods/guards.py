@@ -18,8 +18,8 @@ MIN_WORDS_TO_JUDGE = 4
 
 
 def pair_problem(pair: Pair) -> str | None:
-    problems = (text_problem(text, name) for name, text in (("text_a", pair.text_a), ("text_b", pair.text_b)))
-    return pair.error or next(filter(None, problems), None)
+    problem = pair.error or text_problem(pair.text_a, "text_a")
+    return problem if problem or pair.alone else text_problem(pair.text_b, "text_b")
 
 
 def text_problem(text: str, name: str = "the text") -> str | None:

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from kgservice.errors import InputError
+
 VERIFIED_THRESHOLD = 0.5
+MAX_WINDOW = 20  # Sentences of a document.
 
 
 class MethodName(StrEnum):
@@ -35,9 +38,33 @@ class Options:
     top: int | None = 5  # None keeps all paths.
     min_score: float | None = None
 
+    @classmethod
+    def checked(cls, method: str, top: int | None, min_score: float | None) -> "Options":
+        if method not in [*MethodName]:
+            raise InputError(f"Unknown method {method!r}. Use one of: {', '.join(MethodName)}.")
+        if min_score is not None and not 0 <= min_score <= 1:
+            raise InputError(f"min_score is {min_score}, and must be from 0 to 1.")
+        return cls(
+            MethodName(method),
+            top if top is None else positive("top", top),
+            None if min_score is None else float(min_score),
+        )
+
     @property
     def threshold(self) -> float:
         """Only `verified` has scores that tell good from bad."""
         if self.min_score is None:
             return VERIFIED_THRESHOLD if self.method is MethodName.VERIFIED else 0.0
         return self.min_score
+
+
+def positive(name: str, count: int) -> int:
+    if not isinstance(count, int) or count < 1:
+        raise InputError(f"{name} is {count!r}, and must be a whole number from 1.")
+    return count
+
+
+def checked_window(window: int) -> int:
+    if positive("window", window) > MAX_WINDOW:
+        raise InputError(f"window is {window}, and the limit is {MAX_WINDOW}.")
+    return window

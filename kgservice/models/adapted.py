@@ -1,6 +1,6 @@
-"""Flan-T5 with low-rank adapters (Hu et al., 2021), in PyTorch: the network of the explainer and of the verifier."""
+"""Low-rank adapters (Hu et al., 2021), and Flan-T5 with them: the network of the explainer and of the verifier."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -36,6 +36,19 @@ class Adapter(nn.Module):
         return self.frozen
 
 
+def adapt(blocks: Iterable[nn.Module]) -> None:
+    for block in blocks:
+        for name, module in list(block.named_modules()):
+            if isinstance(module, nn.Linear):
+                block.set_submodule(name, Adapter(module))
+
+
+def merge(network: nn.Module) -> None:
+    for name, module in list(network.named_modules()):
+        if isinstance(module, Adapter):
+            network.set_submodule(name, module.merged())
+
+
 def adapted_t5(
     base: Path, dtype: torch.dtype, adapters: Mapping[str, np.ndarray] | None = None
 ) -> T5ForConditionalGeneration:
@@ -49,10 +62,7 @@ def adapted_t5(
         base, dtype=dtype, dropout_rate=0.0, dense_act_fn=activation, attn_implementation="eager"
     )
     network.requires_grad_(False)
-    for block in (*network.encoder.block[config.num_layers // 2 :], *network.decoder.block):
-        for name, module in list(block.named_modules()):
-            if isinstance(module, nn.Linear):
-                block.set_submodule(name, Adapter(module))
+    adapt([*network.encoder.block[config.num_layers // 2 :], *network.decoder.block])
     for name, array in (adapters or {}).items():
         network.get_parameter(name).data.copy_(torch.from_numpy(array))
     return network
@@ -61,7 +71,5 @@ def adapted_t5(
 def merged_t5(base: Path, adapters: Mapping[str, np.ndarray]) -> T5ForConditionalGeneration:
     """In bfloat16, which halves the memory, and is still finer than the int8 that it will become."""
     network = adapted_t5(base, torch.bfloat16, adapters)
-    for name, module in list(network.named_modules()):
-        if isinstance(module, Adapter):
-            network.set_submodule(name, module.merged())
+    merge(network)
     return network

@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
@@ -13,16 +13,25 @@ from kgservice.errors import GraphError, InputError
 from kgservice.files import check_target
 from kgservice.graph.writeback import write_results
 from kgservice.iteration import batched
-from kgservice.loaders.pairs import PairFile
+from kgservice.loaders.pairs import Pairs
 from kgservice.methods.options import Options
 from kgservice.progress import notice, progress
-from kgservice.records import Result, Run
+from kgservice.records import Pair, Result, Run
 from kgservice.runs.journal import Journal, open_journal, runs_folder
 from kgservice.runs.survey import Survey
 from kgservice.runs.writers import Columns, writer_for
 from kgservice.vocabulary.relations import VAGUE
 
 BATCH_SIZE = 48
+
+Answering = Callable[[Engine, Iterable[list[Pair]], Options, Run], Iterator[list[Result]]]
+
+
+def in_this_process(
+    engine: Engine, batches: Iterable[list[Pair]], options: Options, run: Run
+) -> Iterator[list[Result]]:
+    engine.prepare(options)
+    return (engine.answer(pairs, options, run) for pairs in batches)
 
 
 @dataclass
@@ -32,6 +41,7 @@ class Summary:
     resumed: int  # Rows that an earlier try had done.
     rows: int = 0
     linked: int = 0
+    alone: int = 0
     unusable: int = 0
     paths: int = 0
     new_edges: int = 0
@@ -43,6 +53,7 @@ class Summary:
     def count(self, results: Sequence[Result]) -> None:
         self.rows += len(results)
         self.linked += sum(bool(result.paths) for result in results)
+        self.alone += sum(result.facts is not None for result in results)
         self.unusable += sum(bool(result.error) for result in results)
         self.paths += sum(len(result.paths) for result in results)
         for edge in (edge for result in results for path in result.paths for edge in path.edges):
@@ -54,11 +65,12 @@ class Summary:
 @dataclass(frozen=True)
 class Enrichment:
     engine: Engine
-    pairs: PairFile
+    pairs: Pairs
     options: Options
     output: Path | None = None  # None names a file after the input and the run.
     overwrite: bool = False
     save: bool = True
+    answering: Answering = in_this_process
 
     def run(self, on_batch: Callable[[Sequence[Result]], None]) -> Summary:
         """Do the run, go on with it, or find it done; in each case, write all its rows."""
@@ -76,11 +88,11 @@ class Enrichment:
                 raise taken(output)
             if journal.rows:
                 journal.revise(self.engine.vetted)
-            if journal.rows < survey.rows:
-                self.engine.prepare(self.options)
+            left = batched(islice(self.pairs, journal.rows, None), BATCH_SIZE)
+            answers = self.answering(self.engine, left, self.options, run) if journal.rows < survey.rows else ()
             summary = Summary(run, output, resumed=journal.rows)
             with writer_for(output)(output, columns) as write, progress("Enriching", survey.rows) as advance:
-                for results in self._batches(journal, run):
+                for results in _journalled(journal, answers):
                     write(results)
                     self._save(results, summary)
                     summary.count(results)
@@ -88,16 +100,6 @@ class Enrichment:
                     advance(len(results), f"{summary.rows:,} of {survey.rows:,} pairs")
         summary.seconds = time.monotonic() - started
         return summary
-
-    def _batches(self, journal: Journal, run: Run) -> Iterator[list[Result]]:
-        yield from batched(journal, BATCH_SIZE)
-        for pairs in batched(islice(self.pairs, journal.rows, None), BATCH_SIZE):
-            try:
-                results = self.engine.answer(pairs, self.options, run)
-            except GraphError as error:
-                raise GraphError(f"{error}\nThe same command goes on after row {journal.rows:,}.") from error
-            journal.append(results)
-            yield results
 
     def _save(self, results: Sequence[Result], summary: Summary) -> None:
         if self.save and self.engine.uses_graph and not summary.save_error:
@@ -108,11 +110,21 @@ class Enrichment:
                 notice(f"Writing to the graph failed, so only the file is written from here on. {error}")
 
 
-def columns_of(pairs: PairFile, survey: Survey) -> Columns:
-    return Columns(pairs.columns, survey.meta_types)
+def _journalled(journal: Journal, answers: Iterable[list[Result]]) -> Iterator[list[Result]]:
+    yield from batched(journal, BATCH_SIZE)
+    try:
+        for results in answers:
+            journal.append(results)
+            yield results
+    except GraphError as error:
+        raise GraphError(f"{error}\nThe same command goes on after row {journal.rows:,}.") from error
 
 
-def check_output(output: Path, pairs: PairFile) -> None:
+def columns_of(pairs: Pairs, survey: Survey) -> Columns:
+    return Columns(pairs.columns, survey.meta_types, survey.has_lone_sentences)
+
+
+def check_output(output: Path, pairs: Pairs) -> None:
     writer_for(output)
     check_target(output, overwrite=True)
     if output.exists() and any(map(output.samefile, pairs.files)):

@@ -1,13 +1,12 @@
 """A first pass over the input, so that a file that cannot be read fails before any work is done."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Self
 
 from kgservice.errors import InputError
-from kgservice.loaders.pairs import PairFile
+from kgservice.loaders.pairs import Pairs
 from kgservice.methods.guards import pair_problem
 from kgservice.records import Pair
 
@@ -16,21 +15,31 @@ from kgservice.records import Pair
 class Survey:
     rows: int
     meta_types: dict[str, set[type]]  # For each other column, the types of its values.
+    has_lone_sentences: bool
 
     @classmethod
-    def of(cls, pairs: PairFile) -> Self:
+    def of(cls, pairs: Pairs) -> Self:
         rows, usable, first_problem = 0, False, f"{pairs.path} has no row below its header"
-        types: dict[str, set[type]] = defaultdict(set)
+        types: dict[str, set[type]] = {}
+        alone = False
         for rows, pair in enumerate(pairs, 1):
-            for name, value in pair.meta.items():
-                types[name].add(type(value))
+            alone |= pair.alone
+            meta_types([pair.meta], types)
             if not usable:
                 problem = pair_problem(pair)
                 usable = problem is None
                 first_problem = f"No row can be used. {pair.place}: {problem}" if rows == 1 else first_problem
         if not usable:
             raise InputError(f"{first_problem.removesuffix('.')}.")
-        return cls(rows, dict(types))
+        return cls(rows, types, alone)
+
+
+def meta_types(metas: Iterable[Mapping[str, object]], seen: dict[str, set[type]]) -> dict[str, set[type]]:
+    """Add the types of these rows' values to those `seen`."""
+    for meta in metas:
+        for name, value in meta.items():
+            seen.setdefault(name, set()).add(type(value))
+    return seen
 
 
 def distinct_words(pairs: Iterable[Pair]) -> int:

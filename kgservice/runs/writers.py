@@ -35,6 +35,7 @@ class Columns:
 
     given: tuple[str, str, str]  # What the input calls its id and its texts.
     meta_types: dict[str, set[type]]
+    with_facts: bool = False
 
     @cached_property
     def _meta(self) -> dict[str, type]:
@@ -43,7 +44,8 @@ class Columns:
     @property
     def types(self) -> dict[str, type]:
         columns: dict[str, type] = {}
-        for name, kind in [*((name, str) for name in self.given), *self._meta.items(), *OWN_COLUMNS.items()]:
+        own = OWN_COLUMNS | ({"facts": str} if self.with_facts else {})
+        for name, kind in [*((name, str) for name in self.given), *self._meta.items(), *own.items()]:
             while name in columns:
                 name = f"kg_{name}"
             columns[name] = kind
@@ -59,6 +61,7 @@ class Columns:
             result.paths[0].score if result.paths else None,
             *("; ".join(result.concepts_a), "; ".join(result.concepts_b)),
             *(result.run.id, result.reason, result.error),
+            *[" | ".join(fact.text for fact in result.facts or ())] * self.with_facts,
         ]
 
 

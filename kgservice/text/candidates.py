@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 MAX_WORDS = 4
 
 # spaCy counts these among its stop words, but they name things and acts.
-_MEANINGFUL = frozenset(
+MEANINGFUL = frozenset(
     {"amount", "back", "bottom", "call", "can", "empty", "front", "full", "move", "name", "part", "see"}
     | {"serious", "show", "side", "top", "well", "will"}
 )
@@ -152,4 +152,4 @@ def _is_content(word: Token) -> bool:
     if word.pos_ not in {"NOUN", "PROPN", "VERB", "ADJ", "ADV"} or len(word) < 2 or word.like_num:
         return False
     is_stop = word.is_stop or word.vocab[lemma].is_stop
-    return lemma in _MEANINGFUL or not (is_stop or lemma in _EMPTY)
+    return lemma in MEANINGFUL or not (is_stop or lemma in _EMPTY)

@@ -1,6 +1,7 @@
 """spaCy's English pipeline, and the phrase types that the PoS filter needs."""
 
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from kgservice.downloads import conda_files
@@ -9,6 +10,7 @@ from kgservice.memo import BatchMemo
 from kgservice.vocabulary.relations import PhraseType
 
 if TYPE_CHECKING:
+    from spacy.language import Language
     from spacy.tokens import Doc
 
 PHRASE_TYPES = {
@@ -18,15 +20,23 @@ PHRASE_TYPES = {
 }
 
 
+def pipeline_folder() -> Path:
+    """The model is not on PyPI."""
+    package = conda_files("spacy-model-en_core_web_sm 3.8.*", "en_core_web_sm-3.8")
+    [config] = package.glob("site-packages/en_core_web_sm/*/config.cfg")
+    return config.parent
+
+
+def load_pipeline(exclude: Sequence[str]) -> "Language":
+    with hiding("torch"):
+        import spacy
+
+    return spacy.load(pipeline_folder(), exclude=exclude)
+
+
 class English:
     def __init__(self) -> None:
-        with hiding("torch"):
-            import spacy
-
-        # The model is not on PyPI.
-        package = conda_files("spacy-model-en_core_web_sm 3.8.*", "en_core_web_sm-3.8")
-        [config] = package.glob("site-packages/en_core_web_sm/*/config.cfg")
-        self._pipeline = spacy.load(config.parent, exclude=["ner", "senter"])
+        self._pipeline = load_pipeline(exclude=["ner", "senter"])
         self._types = BatchMemo(self._root_types, capacity=100_000)
 
     def parse(self, texts: Iterable[str]) -> list["Doc"]:

@@ -1,7 +1,6 @@
 """A FAISS index on disk. It is derived from the graph, and named after the revision that it shows."""
 
 import math
-import shutil
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import cast
@@ -11,7 +10,7 @@ import numpy as np
 
 from kgservice import settings
 from kgservice.errors import SetupError
-from kgservice.files import built_once
+from kgservice.files import derived_once
 from kgservice.progress import progress
 
 Batches = Iterable[tuple[list[str], np.ndarray]]  # URIs with their vectors.
@@ -24,15 +23,8 @@ SAMPLE_SIZE = 300
 class VectorIndex:
     def __init__(self, kind: str, revision: str, count: Callable[[], int], batches: Callable[[], Batches]) -> None:
         """Open the index for this revision, building it from `batches` and dropping stale ones if need be."""
-        parent = settings.home() / "indexes" / kind
-
-        def build(draft: Path) -> None:
-            _build(count(), batches(), draft)
-            for stale in parent.iterdir():
-                if stale.is_dir() and not stale.suffix:
-                    shutil.rmtree(stale, ignore_errors=True)
-
-        folder = built_once(parent / revision, build)
+        place = settings.home() / "indexes" / kind / revision
+        folder = derived_once(place, lambda draft: _build(count(), batches(), draft))
         try:
             # Mapped, not read: one look-up touches a few percent of the file.
             self._index = faiss.read_index(str(folder / "vectors.faiss"), 0 if _gpus() else faiss.IO_FLAG_MMAP)

@@ -20,6 +20,7 @@ class Blocklist:
     """Matches whole words in any inflection: blocking *pot* covers *pots*, but not *potato*."""
 
     def __init__(self, built_in: Iterable[str], own: Iterable[str] = ()) -> None:
+        self._lines = built_in, own = [*built_in], [*own]
         self._entries: dict[str, set[str]] = defaultdict(set)
         for section, term in _parse(built_in):
             self._entries[section].add(term)  # A plural stands for itself alone: "blacks" must not catch "black".
@@ -28,6 +29,9 @@ class Blocklist:
         # A search asks about the same terms again and again.
         self.blocks_term = lru_cache(1 << 17)(self._blocks_term)
         self.names_group = lru_cache(1 << 17)(self._names_group)
+
+    def __reduce__(self) -> tuple[type[Self], tuple[list[str], list[str]]]:
+        return type(self), self._lines
 
     @classmethod
     def load(cls) -> Self:

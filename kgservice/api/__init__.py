@@ -1,0 +1,1 @@
+"""The Python API: `KG`, what it returns, and a spaCy component."""
