@@ -42,10 +42,12 @@ from kgservice.vocabulary.blocklist import Blocklist
 
 if TYPE_CHECKING:
     from kgservice.lookups.similar import Similarity
+    from kgservice.qa.answering import Answerer
+    from kgservice.qa.model import KagNet
 
 RUN_ID_LENGTH = 10
 DEFAULT_FACTS = 10
-FROM_THE_GRAPH = ("knowledge", "space", "verified", "similarity", "_static", "_fact_finder")
+FROM_THE_GRAPH = ("knowledge", "space", "verified", "similarity", "answerer", "_static", "_fact_finder")
 
 
 class Engine:
@@ -121,6 +123,22 @@ class Engine:
         from kgservice.lookups.similar import Similarity  # FAISS is slow to import.
 
         return Similarity(self.connection, self.knowledge, self.blocklist, lambda: self.minilm)
+
+    @cached_property
+    def kagnet(self) -> "KagNet":
+        from kgservice.models.networks import torch_device  # So is PyTorch.
+        from kgservice.qa.model import KagNet
+
+        return KagNet.load(self.bundle("kagnet"), torch_device(self.device))
+
+    @cached_property
+    def answerer(self) -> "Answerer":
+        self.knowledge.with_facts("KagNet")  # Before a large model is fetched in vain.
+        from kgservice.qa.answering import Answerer
+        from kgservice.qa.world import World
+
+        world = World.load(self.knowledge, self.blocklist, self.minilm, self.kagnet.transe)
+        return Answerer(self.kagnet, world, self.connection, self.blocklist)
 
     @property
     def vectors_name(self) -> str:

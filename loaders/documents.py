@@ -1,5 +1,6 @@
 """Whole documents, from plain text files or from one column of a table, as pairs of neighbouring sentences."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,6 +12,7 @@ from kgservice.files import digest, file_digest
 from kgservice.loaders.pairs import IKAT_FILES, PairFile, Pairs, as_pairs, text_layout
 from kgservice.loaders.source import Source
 from kgservice.loaders.tables import HEADER_SEARCH_ROWS, has_header, read_table
+from kgservice.progress import notice
 from kgservice.records import Pair
 from kgservice.text.sentences import sentences, within
 
@@ -32,6 +34,8 @@ def open_input(
         raise InputError("--text names a column of documents, and --text-a and --text-b those of pairs. Give one kind.")
     plain = [] if text or names_pairs else [_plain_files(path) for path in paths]
     if plain and all(plain):
+        if id:
+            raise InputError("--id names a table's column, and a plain text goes by its file's name. Drop it.")
         return Documents(paths[0], list(dict.fromkeys(file for some in plain for file in some)), window or 1)
     if len(paths) > 1:
         raise InputError(f"Only plain texts ({', '.join(PLAIN)}) can be enriched together. Name one table at a time.")
@@ -47,14 +51,20 @@ def _plain_files(path: Path) -> list[Path]:
         return [path] if Source(path).suffix in PLAIN and not _is_table(Source(path)) else []
     if any(path.glob(IKAT_FILES)) or any(path.glob(f"corpus/{IKAT_FILES}")):
         return []
-    files = sorted(file for file in path.iterdir() if file.is_file() and not file.name.startswith("."))
-    return [found for file in files for found in _plain_files(file)]
+    visible = (file for file in path.rglob("*") if not any(part[0] == "." for part in file.relative_to(path).parts))
+    files = {file: bool(_plain_files(file)) for file in sorted(visible) if file.is_file()}
+    if any(files.values()) and (others := [file for file, is_plain in files.items() if not is_plain]):
+        notice(f"Left out of {path}, as tables or not plain text: {len(others):,}, such as {others[0].name}.")
+    return [file for file, is_plain in files.items() if is_plain]
 
 
 def _is_table(source: Source) -> bool:
-    """Tabs within every line are a table too, whose header is wrong: that deserves its error."""
+    """One with other names in its header is a table too, and deserves its error."""
     lines = [*filter(None, map(str.strip, islice(source.lines(), HEADER_SEARCH_ROWS)))]
-    return bool(lines) and (all("\t" in line for line in lines) or has_header(source, PairFile(source.path).layout))
+    if not lines:
+        return False
+    has_columns = all("\t" in line for line in lines) or re.fullmatch(r"\w+([,;|]\w+)+", lines[0])
+    return bool(has_columns) or has_header(source, PairFile(source.path).layout)
 
 
 @dataclass(frozen=True)

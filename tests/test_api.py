@@ -1,6 +1,7 @@
 """The Python API and the spaCy component."""
 
 import json
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from xml.etree import ElementTree
@@ -60,13 +61,18 @@ def test_and_the_same_look_ups(graph, kg, api, http, name, given):
 
 
 def test_a_data_frame_keeps_its_rows_and_columns(graph, api):
-    frame = pandas.DataFrame(
-        {"key": ["007", "b", "c"], "Premise": [CAR[0], pandas.NA, RAIN[0]], "claim": [CAR[1], "So.", RAIN[1]]}
-    ).assign(votes=[1, 2, 3])
+    frame = (
+        pandas.DataFrame(
+            {"key": ["007", "b", "c"], "Premise": [CAR[0], pandas.NA, RAIN[0]], "claim": [CAR[1], "So.", RAIN[1]]}
+        )
+        .assign(votes=[1, 2, 3])
+        .set_axis([17, 3, 5])
+    )
     results = api.enrich(frame, text_a="premise", text_b="claim", id="key", method="corec", save=True)
     table = results.to_pandas()
-    assert (list(table["id"]), list(table["votes"])) == (["007", "b", "c"], [1, 2, 3])
-    assert table["error"][1] == "row 2: text_a is empty"
+    assert table[frame.columns].equals(frame)
+    assert list(results[::2].to_pandas()["votes"]) == [1, 3]
+    assert table["error"][3] == "row 2: text_a is empty"
     assert {edge["id"] for edge in results.edges} == {"007", "c"}
     assert {edge["status"] for edge in results.to_networkx()["car"]["engine"].values()} == {"predicted"}
 
@@ -91,7 +97,7 @@ def test_it_follows_loads_and_decisions_whoever_makes_them(empty_graph, kg, api)
 
 def test_a_stored_run_shows_todays_decisions(empty_graph, kg, api):
     edges = ("car", "HasA", "engine", 0.9), ("car", "IsA", "engine", 0.8), ("car", "HasA", "wheel", 0.7)
-    kg("load", "results", write_results("r.jsonl", "r1", ("10",), ("9", *edges)))
+    kg("load", "results", write_results("r.jsonl", "r1", ("pear", *edges), ("fig",)))
     api.accept("car", "HasA", "wheel")
     api.reject("car", "IsA", "engine")
     [first] = api.results("r1", limit=1)
@@ -99,7 +105,7 @@ def test_a_stored_run_shows_todays_decisions(empty_graph, kg, api):
         ("engine", "predicted"),
         ("wheel", "accepted"),
     ]
-    assert [result.id for result in api.results("r1", offset=1)] == ["10"]
+    assert [result.id for result in api.results("r1", offset=1)] == ["fig"]
 
 
 def test_cypher_takes_values_as_they_are_and_only_reads(graph, api):
@@ -114,7 +120,7 @@ def test_cypher_takes_values_as_they_are_and_only_reads(graph, api):
 def test_a_notebook_draws_predictions_dashed_and_text_as_text(graph, kg, api):
     kg("load", "results", write_results("r.jsonl", "r1", ("1", ("broom", "HasA", "<i>x</i>", 0.9))))
     page = ElementTree.fromstring(api.edges("broom")._repr_html_())
-    dashes = [path.get("stroke-dasharray") for path in page.findall(".//{*}svg/{*}path")]
+    dashes = [path.get("stroke-dasharray") for path in page.findall(".//{*}line")]
     assert sorted(dashes) == ["5 4", *["none"] * 4]
     assert not page.findall(".//{*}i")
     assert "A car" in api.connect(*CAR, method="corec")._repr_html_()
@@ -133,6 +139,7 @@ def test_threads_get_their_own_answers_from_shared_batches(graph, api, monkeypat
     ("call", "message"),
     [
         (lambda api: api.connect("", "B."), "text_a is empty"),
+        (lambda api: api.connect(None, "B."), "text_a is not a text"),
         (lambda api: api.connect(*CAR, method="best"), "Unknown method"),
         (lambda api: api.connect(*CAR, top=0), "whole number from 1"),
         (lambda api: api.enrich(CAR), "Row 1 should hold 2 texts"),
@@ -156,4 +163,6 @@ def test_the_spacy_component_links_within_its_window_and_survives_saving():
     links = Doc(nlp.vocab).from_bytes(story.to_bytes())._.links
     assert [(link.first.text, link.second.text) for link in links] == [CAR, *((text, "We walked.") for text in CAR)]
     assert links[0].result.paths
+    assert [link.second.text for link in story[6:].as_doc(copy_user_data=True)._.links] == ["We walked."]
+    assert len(pickle.loads(pickle.dumps(nlp))(story.text)._.links) == 3
     assert lone._.links == nothing._.links == []

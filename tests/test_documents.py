@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kgservice.text import sentences
+from kgservice.text import blocks
+from kgservice.text.sentences import sentences
 from tests.small_sets import CAR
 
 STORY = "# A bad day\r\n\r\nThe car was too old. The engine broke down on the road to Dr.\r\n"
@@ -48,10 +49,25 @@ def test_a_table_that_ends_in_txt_is_still_a_table(kg):
     assert "--window is for documents" in kg("enrich", "pairs.txt", "--window", 2, status=1).err
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("> It stuck on the\n> bridge. We waited.", ["It stuck on the bridge.", "We waited."]),
+        ("The toll rose to\n12. The police came.", ["The toll rose to 12.", "The police came."]),
+        ("it rained all day\nwe stayed at home", ["it rained all day", "we stayed at home"]),
+        ("Steps:\n1. Boil it\n2. Add approx. 2 lbs. of tea", ["Steps:", "Boil it", "Add approx. 2 lbs. of tea"]),
+        ("Great phone.Battery died.<br />Sad.", ["Great phone.", "Battery died.", "Sad."]),
+        ("---\ntitle: x\n---\nSee [it](a.md).\n```\ncode\n```\nIt helps.", ["See it.", "It helps."]),
+    ],
+)
+def test_texts_as_people_write_them(text, expected):
+    assert sentences(text) == expected
+
+
 @given(st.lists(st.sampled_from(["Rain", "fell", "fell.", "\n", "\n\n", "\r\n", " "]), max_size=30).map(" ".join))
 def test_blocks_lose_no_letter_and_none_is_too_long(text):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(sentences, "LONGEST_BLOCK", 20)
-        found = list(sentences.blocks(text))
+        patch.setattr(blocks, "LONGEST_BLOCK", 20)
+        found = list(blocks.blocks(text))
     assert "".join("".join(found).split()) == "".join(text.split())
     assert all(0 < len(block) <= 20 for block in found)

@@ -69,12 +69,22 @@ def test_a_run_is_paged_on_a_phone_and_its_text_stays_text(empty_graph, kg, http
     pairs = [(f"{n} <img src=x> {'long' * 30}", ("car", "HasA", f"<b>{n}</b>", 0.9)) for n in range(7)]
     kg("load", "results", write_results("r.jsonl", "r1", *pairs))
     page.reload()
-    page.get_by_role("button", name="Next").click()
+    expect(page.get_by_text("Pairs 1 to 5 of 7")).to_be_visible()
+    page.get_by_role("button", name="Next").last.click()
     expect(page.get_by_text("Pairs 6 to 7 of 7")).to_be_visible()
-    expect(page.get_by_role("button", name="Next")).to_be_disabled()
+    expect(page.get_by_role("button", name="Next").first).to_be_disabled()
     expect(page.locator("#runs .sentence").first).to_contain_text("5 <img src=x>")
     assert page.locator("main img").count() == 0
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_a_question_is_answered_with_its_paths(graph, http, page):
+    page.goto(f"{http.url}/#answer")
+    page.get_by_label("Question").fill("Where would you keep a broom?")
+    page.get_by_label("Choices").fill("ocean\ncloset\n")
+    page.get_by_role("button", name="Answer").click()
+    expect(page.locator(".choice[aria-current=true]")).to_contain_text("closet")
+    assert drawn(page) == [["fact", "solid"]]
 
 
 def test_it_asks_for_the_token_and_shows_errors(graph, api, page):

@@ -2,7 +2,7 @@
 // Takes:   $run, $offset, $limit
 // Returns: id, text_a, text_b, run, paths
 MATCH (run:Run {id: $run})-[:HAS_PAIR]->(pair:Pair)
-WITH run, pair ORDER BY size(pair.id), pair.id, pair.key SKIP $offset LIMIT $limit
+WITH run, pair ORDER BY pair.position, pair.id, pair.key SKIP $offset LIMIT $limit
 RETURN pair.id AS id, pair.text_a AS text_a, pair.text_b AS text_b, run {.id, .method, .vectors} AS run, COLLECT {
   MATCH (pair)-[:HAS_PATH]->(path:Path)
   WHERE NOT EXISTS { MATCH (path)-[:USES]->(claim), (:Decision {triple: claim.triple, verdict: 'rejected'}) }

@@ -1,7 +1,7 @@
 """The spaCy component `kgservice`. spaCy imports this module for every pipeline, so it is light."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import TYPE_CHECKING, NamedTuple
 
 from spacy.language import Language
 from spacy.tokens import Doc, Span
@@ -14,7 +14,8 @@ from kgservice.records import Pair, to_json
 if TYPE_CHECKING:
     from kgservice.api.views import Linked
 
-KEY = "kgservice"  # In `Doc.user_data`, as JSON, so that a Doc can still be saved and sent.
+# On each first sentence, as JSON and relative places, so that a Doc can still be saved, cut and joined.
+ROWS = "kgservice_rows"
 
 
 class SentenceLink(NamedTuple):
@@ -24,11 +25,17 @@ class SentenceLink(NamedTuple):
 
 
 class SentenceLinker:
-    def __init__(self, options: Options, window: int, *, graph: bool, save: bool) -> None:
+    def __init__(self, options: Options, window: int, graph: bool, save: bool) -> None:
         from kgservice.api.kg import KG
 
+        Doc.set_extension("links", getter=_links, force=True)
+        Span.set_extension(ROWS, default=(), force=True)
         self._kg = KG(graph=graph)
-        self._options, self._window, self._save = options, window, save
+        self._options, self._window, self._graph, self._save = options, window, graph, save
+
+    def __reduce__(self) -> tuple[type["SentenceLinker"], tuple[Options, int, bool, bool]]:
+        """Another process loads models of its own."""
+        return type(self), (self._options, self._window, self._graph, self._save)
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -37,11 +44,11 @@ class SentenceLinker:
         for some in batched(docs, batch_size):
             wanted = [found for doc in some for found in self._neighbours(doc)]
             results = self._kg.enrich_pairs([pair for *_, pair in wanted], self._options, save=self._save)
-            for doc in some:
-                doc.user_data[KEY] = []
+            for first, _, _ in wanted:
+                first._.set(ROWS, ())
             for (first, second, _), result in zip(wanted, results, strict=True):
-                places = first.start_char, first.end_char, second.start_char, second.end_char
-                first.doc.user_data[KEY].append([*places, to_json(result)])
+                row = second.start_char - first.start_char, len(second.text), to_json(result)
+                first._.set(ROWS, (*first._.get(ROWS), row))
             yield from some
 
     def _neighbours(self, doc: Doc) -> Iterator[tuple[Span, Span, Pair]]:
@@ -72,18 +79,16 @@ def make_component(
     save: bool,
 ) -> SentenceLinker:
     """Puts the links between neighbouring sentences on `doc._.links`."""
-    Doc.set_extension("links", getter=_links, force=True)
-    return SentenceLinker(Options.checked(method, top, min_score), checked_window(window), graph=graph, save=save)
+    return SentenceLinker(Options.checked(method, top, min_score), checked_window(window), graph, save)
 
 
 def _links(doc: Doc) -> list[SentenceLink]:
     from kgservice.api.views import Linked
     from kgservice.loaders.results import RESULT
 
-    def span(start: int, end: int) -> Span:
-        return cast(Span, doc.char_span(start, end, alignment_mode="expand"))  # Tokens may have been merged since.
-
     return [
-        SentenceLink(span(*places[:2]), span(*places[2:]), Linked(**vars(RESULT.validate_json(row))))
-        for *places, row in doc.user_data.get(KEY, ())
+        SentenceLink(first, second, Linked.of(RESULT.validate_json(row)))
+        for first in (doc.sents if doc.has_annotation("SENT_START") else ())
+        for distance, length, row in first._.get(ROWS)
+        if (second := doc.char_span(first.start_char + distance, first.start_char + distance + length))
     ]

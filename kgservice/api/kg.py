@@ -1,12 +1,12 @@
 """The one object of the Python API. The HTTP service and the spaCy component are built on it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from threading import Lock
 from typing import Any
 
 from kgservice.api.batching import Batcher
-from kgservice.api.inputs import Record, read_documents, read_pairs
-from kgservice.api.views import Linked, Rows
+from kgservice.api.inputs import Documents, Record, is_frame, read_documents, read_pairs
+from kgservice.api.views import Answered, FrameResults, Linked, Rows
 from kgservice.curation import runs
 from kgservice.curation.decisions import Curator
 from kgservice.engine import DEFAULT_FACTS, Engine
@@ -20,6 +20,7 @@ from kgservice.lookups.edges import Filters, find_edges
 from kgservice.lookups.paths import find_paths
 from kgservice.lookups.similar import Neighbour
 from kgservice.methods.options import Options, checked_window, positive
+from kgservice.qa.limits import one_question
 from kgservice.records import Decided, Decision, Pair, Path, RelevantFact, Run, Statement, to_json
 from kgservice.runs.enrichment import BATCH_SIZE
 from kgservice.text.concepts import Concept
@@ -43,7 +44,7 @@ class KG:
             raise InputError(f"Unknown device {device!r}. Use auto, cpu or cuda.")
         self.batcher = Batcher()
         self._engine = Engine(graph=graph, device=device)
-        self._lock = Lock()
+        self._lock, self._answering = Lock(), Lock()
 
     @property
     def engine(self) -> Engine:
@@ -71,9 +72,7 @@ class KG:
             save: Write the paths into the graph, as predictions.
         """
         engine, options = self.engine, Options.checked(method, top, min_score)
-        return self._answer(engine, [Pair(text_a, text_b)], options, engine.run_of_two(text_a, text_b, options), save)[
-            0
-        ]
+        return self._run(engine, [Pair(text_a, text_b)], options, engine.run_of_two(text_a, text_b, options), save)[0]
 
     def enrich(
         self,
@@ -92,11 +91,12 @@ class KG:
         There is one result for each, in order. One that cannot be used has an `error`. Other columns go to `meta`.
         """
         options = Options.checked(method, top, min_score)
-        return self.enrich_pairs(read_pairs(pairs, text_a, text_b, id), options, save=save)
+        results = self.enrich_pairs(read_pairs(pairs, text_a, text_b, id), options, save=save)
+        return FrameResults(results, pairs) if is_frame(pairs) else results
 
     def enrich_documents(
         self,
-        documents: str | Iterable[str | Record],
+        documents: Documents,
         *,
         text: str = "text",
         id: str | None = None,
@@ -106,11 +106,24 @@ class KG:
         min_score: float | None = None,
         save: bool = False,
     ) -> Rows[Linked]:
-        """As `enrich`, for each sentence and the `window` after it. A document of one sentence gets its `facts`."""
-        pairs = read_documents(
-            [documents] if isinstance(documents, str) else documents, text, id, checked_window(window)
-        )
+        """As `enrich`, for each sentence and the `window` after it. A document of one sentence gets its `facts`.
+
+        The documents are texts or `Path`s: one, several, a dict of texts by id, or the column `text` of some rows.
+        """
+        pairs = read_documents(documents, text, id, checked_window(window))
         return self.enrich_pairs(pairs, Options.checked(method, top, min_score), save=save)
+
+    def answer(self, question: str, choices: Sequence[str] | Mapping[str, str], *, top: int = 3) -> Answered:
+        """Choose an answer with KagNet, with the `top` pairs and paths that had the most attention.
+
+        Choices in a list are labelled A, B, C and so on.
+        """
+        item = one_question(question, choices)
+        with self._answering:  # Several at once would only share the same cores, and each load the model.
+            found = self.engine.answerer.answer(item, positive("top", top))
+        if found.error:
+            raise InputError(f"Cannot answer this: {found.error}.")
+        return Answered(**vars(found))
 
     def concepts(self, text: str) -> Rows[Concept]:
         """The concepts of a text, with their places in it."""
@@ -172,15 +185,19 @@ class KG:
         """Take an edge out of the graph and of all results, or take that back."""
         return self._decide(Decision(head, relation, tail, "rejected"), undo)
 
+    def decisions(self) -> Rows[dict[str, Any]]:
+        """The decisions that stand."""
+        return self.cypher("decisions")
+
     def runs(self) -> Rows[dict[str, Any]]:
         """The runs that are stored in the graph, the latest first."""
         return Rows(runs.list_runs(self.engine.connection))
 
     def results(self, run: str, *, offset: int = 0, limit: int = 100) -> Rows[Linked]:
-        """A page of a stored run's pairs, in the order of their ids."""
+        """A page of a stored run's pairs, in the order of its input."""
         engine = self.engine
         stored = runs.stored_results(engine.connection, run, offset, positive("limit", limit))
-        return Rows(Linked(**vars(engine.vetted(result))) for result in stored)
+        return Rows(Linked.of(engine.vetted(result)) for result in stored)
 
     def forget(self, run: str) -> int:
         """Remove a run, with the edges that nothing else supports. Returns how many those were."""
@@ -194,16 +211,16 @@ class KG:
         """As `enrich`, for pairs that are read already. It is no part of the stable API."""
         engine = self.engine
         run = engine.describe_run(engine.job(digest(to_json(pairs)), options), options)
-        return self._answer(engine, pairs, options, run, save)
+        return self._run(engine, pairs, options, run, save)
 
-    def _answer(self, engine: Engine, pairs: Sequence[Pair], options: Options, run: Run, save: bool) -> Rows[Linked]:
+    def _run(self, engine: Engine, pairs: Sequence[Pair], options: Options, run: Run, save: bool) -> Rows[Linked]:
         store = engine.connection if save else None
         linked: Rows[Linked] = Rows()
         for some in batched(pairs, BATCH_SIZE):
             results = self.batcher.answer(engine, some, options, run)
             if store:
                 write_results(store, results)
-            linked += (Linked(**vars(result)) for result in results)
+            linked += (Linked.of(result) for result in results)
         return linked
 
     def _decide(self, decision: Decision, undo: bool) -> Decided:

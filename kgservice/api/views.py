@@ -1,25 +1,35 @@
 """What the API returns: plain records, which also turn into pandas, NetworkX and a notebook's drawing."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any, TypeVar
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex, TypeVar, overload
 
-from kgservice.records import Path, RelevantFact, Result, Statement
+from kgservice.records import Answer, Path, RelevantFact, Result, Statement
 from kgservice.runs.survey import meta_types
-from kgservice.runs.writers import Columns, triples_text
+from kgservice.runs.writers import OWN_COLUMNS, Columns, triples_text
 
 if TYPE_CHECKING:
     import networkx
     import pandas
 
 Item = TypeVar("Item")
+Edge = dict[str, Any]
 
 
 class _Viewable:
     def _records(self) -> list[Any]:
         raise NotImplementedError
 
+    def _title(self) -> str:
+        return ""
+
+    @property
+    def edges(self) -> "Rows[Edge]":
+        """A row for each edge, with the `id` of the pair that gave it, if one did."""
+        return Rows(edge for _, edges in _chains(self._records()) for edge in edges)
+
     def to_pandas(self) -> "pandas.DataFrame":
-        """A row for each record. Results have the columns of `kg enrich -o FILE.csv`."""
+        """A row for each record."""
         import pandas
 
         return pandas.DataFrame(_table(self._records()))
@@ -30,16 +40,18 @@ class _Viewable:
 
         graph = networkx.MultiDiGraph()
         # Where several pairs gave an edge, the best comes last, and stays.
-        for edge in sorted(_edges(self._records()), key=lambda edge: edge.get("score") or 0):
-            head, tail = edge.pop("head"), edge.pop("tail")
-            given = {name: value for name, value in edge.items() if value is not None}
-            graph.add_edge(head, tail, key=f"{edge['relation']} ({edge['origin']})", **given)
+        for edge in sorted(self.edges, key=lambda edge: edge.get("score") or 0):
+            head, tail, key = edge.pop("head"), edge.pop("tail"), f"{edge['relation']} ({edge.get('origin')})"
+            graph.add_edges_from(
+                [(head, tail, key, {name: value for name, value in edge.items() if value is not None})]
+            )
         return graph
 
     def _repr_html_(self) -> str:
-        from kgservice.api.notebook import as_html
+        from kgservice.api.notebook import MAX_ROWS, as_html
 
-        return as_html(self._records(), self.to_networkx(), _table)
+        records = self._records()
+        return as_html(self._title(), records, _table(records[:MAX_ROWS]), list(_chains(records)))
 
 
 class Rows(list[Item], _Viewable):
@@ -48,30 +60,70 @@ class Rows(list[Item], _Viewable):
     def _records(self) -> list[Any]:
         return self
 
-    @property
-    def edges(self) -> "Rows[dict[str, Any]]":
-        """A row for each edge of each record, with the `id` of the pair that gave it."""
-        return Rows(_edges(self))
+    @overload
+    def __getitem__(self, index: SupportsIndex) -> Item: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Rows[Item]": ...
+    def __getitem__(self, index: SupportsIndex | slice) -> "Item | Rows[Item]":
+        return Rows(super().__getitem__(index)) if isinstance(index, slice) else super().__getitem__(index)
 
 
 class Linked(Result, _Viewable):
     """A pair with its paths."""
 
+    @classmethod
+    def of(cls, result: Result) -> Self:
+        facts = None if result.facts is None else Rows(result.facts)
+        return replace(cls(**vars(result)), paths=Rows(result.paths), facts=facts)
+
     def _records(self) -> list[Any]:
         return [self]
 
 
-def _edges(records: Iterable[Any]) -> Iterator[dict[str, Any]]:
+class FrameResults(Rows[Linked]):
+    """The results for a DataFrame's rows."""
+
+    def __init__(self, results: Iterable[Linked], frame: "pandas.DataFrame") -> None:
+        super().__init__(results)
+        self._frame, self._in_order = frame.copy(), list(self)
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """The frame as it was given, index and all, with the results' columns added."""
+        import pandas
+
+        columns = Columns(("id", "text_a", "text_b"), {})
+        own = pandas.DataFrame([*map(columns.cells, self._in_order)], self._frame.index, [*columns.types])
+        return self._frame.assign(
+            **{f"kg_{name}" if name in self._frame else name: own[name].array for name in OWN_COLUMNS}
+        )
+
+
+class Answered(Answer, _Viewable):
+    """A question with its answer. Its table and its graph are those of its paths."""
+
+    def _records(self) -> list[Any]:
+        return self.paths
+
+    def _title(self) -> str:
+        label = self.answer or ""
+        return f"{self.question} {self.choices[label]} ({self.probabilities[label]:.0%})"
+
+
+def _chains(records: Iterable[Any]) -> Iterator[tuple[str, list[Edge]]]:
+    """Each path or lone edge, with the concept that it starts from."""
     for record in records:
         match record:
             case Result():
-                yield from ({"id": record.id, **edge} for edge in _edges([*record.paths, *(record.facts or ())]))
+                for start, edges in _chains([*record.paths, *(record.facts or ())]):
+                    yield start, [{"id": record.id, **edge} for edge in edges]
             case Path():
-                yield from (dict(vars(edge)) for edge in record.edges)
+                yield record.source, [dict(vars(edge)) for edge in record.edges]
             case Statement() | RelevantFact():
-                yield dict(vars(record))
-            case {"head": _, "relation": _, "tail": _}:
-                yield {"origin": None, **record}
+                yield record.head, [dict(vars(record))]
+            case {"head": str(head), "relation": str(), "tail": str()}:
+                yield head, [dict(record)]
+            case dict() | list():  # A row of Cypher, which may hold edges and paths.
+                yield from _chains(record.values() if isinstance(record, dict) else record)
 
 
 def _table(records: list[Any]) -> list[Mapping[str, Any]]:

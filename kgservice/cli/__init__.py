@@ -7,11 +7,24 @@ from typing import Annotated
 import typer
 
 from kgservice import __version__, settings
-from kgservice.cli import curation, database, enrich, evaluate, load, lookups, query, refine, serve, stages, train
+from kgservice.cli import (
+    answer,
+    curation,
+    database,
+    enrich,
+    evaluate,
+    load,
+    lookups,
+    query,
+    refine,
+    serve,
+    stages,
+    train,
+)
 from kgservice.errors import KgError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, add_completion=False, rich_markup_mode=None)
-for commands in (enrich, lookups, stages, refine, curation, query, serve, train):
+for commands in (enrich, answer, lookups, stages, refine, curation, query, serve, train):
     app.add_typer(commands.app)
 app.add_typer(load.app, name="load")
 app.add_typer(evaluate.app, name="evaluate")

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from kgservice.records import Path, Result, Statement, to_json
+from kgservice.records import Answer, Path, Result, Statement, to_json
 from kgservice.vocabulary.terms import lemma
 
 if TYPE_CHECKING:
@@ -112,6 +112,22 @@ def print_result(result: Result) -> None:
         console.print(plain(f"  {fact.text}") + plain(f"  ({fact.status}: {fact.origin})", "dim"), soft_wrap=True)
     if not (result.paths or result.facts):
         print_line(f"  {result.error or result.reason}", "yellow")
+
+
+def print_answer(answer: Answer) -> None:
+    print_line(answer.question, "bold")
+    for label, text in answer.choices.items():
+        is_chosen = label == answer.answer
+        print_line(
+            f"{'>' if is_chosen else ' '} {answer.probabilities[label]:.3f}  {label}: {text}", "green" * is_chosen
+        )
+    if answer.without_graph != answer.answer:
+        print_line(f"The language model alone would choose {answer.without_graph}.")
+    if pairs := [f"{one.question_concept} and {one.answer_concept} ({one.attention:.2f})" for one in answer.pairs]:
+        print_line(f"Pairs, by their share of the attention: {'; '.join(pairs)}")
+    print_line("Paths, by theirs:" if answer.paths else "No path of the graph had the attention.")
+    print_paths(answer.paths)
+    console.print()
 
 
 def print_stored_paths(paths: Sequence[Path]) -> None:

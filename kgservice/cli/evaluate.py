@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kgservice.cli.options import Device, DeviceOption, NoGraph, Overwrite
+from kgservice.cli.options import Csqa, Device, DeviceOption, NoGraph, Overwrite
 from kgservice.errors import InputError
 from kgservice.records import DataSetName, SheetKind
 
@@ -94,6 +94,32 @@ def corec(
     from kgservice.models.bundle import Bundle
 
     _show(lambda: corec_report(Bundle.find("corec", model), Split.read(test, train), device, seed), html, json, details)
+
+
+@app.command()
+def kagnet(
+    csqa: Csqa = None,
+    test: Annotated[
+        bool, typer.Option("--test", help="Score the test part. Choose nothing by it. [default: dev]")
+    ] = False,
+    ablations: Annotated[
+        bool, typer.Option("--ablations", help="Also train seven graph modules, and score them.")
+    ] = False,
+    model: Model = None,
+    seed: Seed = 0,
+    device: DeviceOption = Device.AUTO,
+    html: Html = None,
+    json: Json = False,
+) -> None:
+    """KagNet on CommonsenseQA's in-house split: what the graph adds, and whether its explanations are faithful."""
+    from kgservice.engine import Engine
+    from kgservice.evaluation.kagnet import KagNetEvaluation
+    from kgservice.loaders.questions import InHouseSplit
+    from kgservice.models.bundle import Bundle
+
+    bundle, part = Bundle.find("kagnet", model), "test" if test else "dev"
+    evaluation = KagNetEvaluation(Engine(device=device), bundle, InHouseSplit.read(csqa), part, seed)
+    _show(lambda: evaluation.report(ablations=ablations), html, json)
 
 
 @app.command()

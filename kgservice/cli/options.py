@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -31,6 +32,9 @@ Relations = Annotated[list[str] | None, typer.Option(help="Only this relation. R
 Origins = Annotated[
     list[str] | None, typer.Option(help="Only this origin: conceptnet, explainer, corec, comet or your own.")
 ]
+Csqa = Annotated[
+    Path | None, typer.Option(help="A folder with CommonsenseQA and inhouse_split_qids.txt. [default: download them]")
+]
 ScoreFilter = Annotated[float | None, typer.Option(min=0, max=1, help="Drop predictions that score below this.")]
 
 
@@ -43,4 +47,4 @@ def parse_top(top: str) -> int | None:
 
 
 def method_options(method: MethodName, top: str, min_score: float | None) -> Options:
-    return Options(method, parse_top(top), min_score)
+    return Options.checked(method, parse_top(top), min_score)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from kgservice.cli.options import Device, DeviceOption, Json
+from kgservice.cli.options import Csqa, Device, DeviceOption, Json
 from kgservice.errors import InputError
 from kgservice.records import DataSetName
 
@@ -32,6 +32,7 @@ class Kind(StrEnum):
     COREC = "corec"
     COMET = "comet"
     JUDGE = "judge"
+    KAGNET = "kagnet"
 
 
 @app.command()
@@ -39,7 +40,7 @@ def train(
     model: Kind,
     train: Annotated[
         Path | None,
-        typer.Option(help="Triples, as in CN-100k or `kg load triples`. [default: download CN-100k]"),
+        typer.Option(help="Triples, as in CN-100k or `kg load triples`; or questions. [default: download them]"),
     ] = None,
     test: Annotated[
         Path | None, typer.Option(help="Triples to score on. [default: CN-100k's, without --train]")
@@ -49,6 +50,7 @@ def train(
     ] = None,
     explagraphs: Annotated[Path | None, typer.Option(help="Its train.tsv. [default: download it]")] = None,
     copa_sse: Annotated[Path | None, typer.Option(help="Its dev-explained.jsonl. [default: download it]")] = None,
+    csqa: Csqa = None,
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", help="A folder. [default: in KG_HOME, where it replaces the shipped model]"),
@@ -64,7 +66,8 @@ def train(
     """Train a model, and print its scores. The defaults give the shipped weights.
 
     The explainer and the verifier learn from data that comes with the package, and from ExplaGraphs and COPA-SSE;
-    or else from --sheet. The others learn from triples. The same command again goes on from the last checkpoint.
+    or else from --sheet. KagNet learns from questions and the loaded graph, and the others from triples.
+    The same command again goes on from the last checkpoint.
     Example: kg train verifier --sheet marked.xlsx
     """
     from kgservice.cli import display
@@ -73,12 +76,15 @@ def train(
     from kgservice.progress import notice
 
     reads_texts = model in (Kind.EXPLAINER, Kind.VERIFIER)
-    others = (
-        {"train": train, "test": test}
-        if reads_texts
-        else {"sheet": sheet, "explagraphs": explagraphs, "copa-sse": copa_sse}
-    )
-    if misplaced := [name for name, given in others.items() if given]:
+    sources = {
+        "train": (train, not reads_texts),
+        "test": (test, not reads_texts and model is not Kind.KAGNET),
+        "sheet": (sheet, reads_texts),
+        "explagraphs": (explagraphs, reads_texts),
+        "copa-sse": (copa_sse, reads_texts),
+        "csqa": (csqa, model is Kind.KAGNET),
+    }
+    if misplaced := [name for name, (given, fits) in sources.items() if given and not fits]:
         raise InputError(f"--{misplaced[0]} is not for {model}. `kg train --help` says what each model learns from.")
     folder = (output or own_folder(model)).absolute()
     if folder.exists() and any(folder.iterdir()) and not (overwrite and (folder / CARD).exists()):
@@ -95,6 +101,8 @@ def train(
 
     if reads_texts:
         bundle, scores = _on_sheet(model, sheet, start) if sheet else _on_corpus(model, explagraphs, copa_sse, start)
+    elif model is Kind.KAGNET:
+        bundle, scores = _on_questions(train, csqa, start, device), []
     else:
         bundle, scores = _on_triples(model, train, test, start, device)
     in_use = " It is used from now on; remove that folder to go back." if folder == own_folder(model) else ""
@@ -130,6 +138,19 @@ def _on_sheet(kind: Kind, sheet: Path, start: Start) -> tuple[Bundle, list[Row]]
     if kind is Kind.VERIFIER:
         return training.on_marked(pairs, in_use)
     return training.on_explained([Explained(pair.texts, pair.useful) for pair in pairs], in_use), []
+
+
+def _on_questions(own: Path | None, csqa: Path | None, start: Start, device: str) -> Bundle:
+    from kgservice.engine import Engine
+    from kgservice.loaders.questions import InHouseSplit, own_split
+
+    if own and csqa:
+        raise InputError("Give your own questions with --train, or CommonsenseQA's folder with --csqa, but not both.")
+    split = own_split(own) if own else InHouseSplit.read(csqa)
+
+    from kgservice.training.train import RECIPES
+
+    return start(RECIPES[Kind.KAGNET]).on_questions(Engine(device=device), split.train, split.dev)
 
 
 def _on_triples(

@@ -26,7 +26,7 @@ def require_run(connection: Connection, run_id: str) -> None:
 
 
 def stored_results(connection: Connection, run_id: str, offset: int, limit: int) -> list[Result]:
-    """A run's pairs in the order of their ids, with today's decisions applied. The graph keeps no `meta`."""
+    """A run's pairs in the order of its input, with today's decisions applied. The graph keeps no `meta`."""
     require_run(connection, run_id)
     rows = connection.read("run_results", run=run_id, offset=offset, limit=limit)
     return [RESULT.validate_python(row) for row in rows]

@@ -36,12 +36,13 @@ def similarity_report(
         system.remark_on_cap()
     references = _references(dataset, engine)
     resampling = Resampling(seed, dataset.topics)
+    texts = {system: trials(answers[system], references, dataset.topics, seed) for system in systems}
     tables = []
     for metric in metrics:
         scores = {}
         for system in systems:
             notice(f"{metric.label}: {system.name} on {dataset.name.label}.")
-            scores[system] = _scores(metric, trials(answers[system], references, dataset.topics, seed))
+            scores[system] = _scores(metric, texts[system])
         tables += _tables(metric, dataset, scores, resampling)
     models = {
         "silver_paths": f"corec {engine.bundle('corec').version}",

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+from kgservice.errors import InputError
 from kgservice.graph.connection import Connection
 from kgservice.graph.store import store_state
 from kgservice.records import Decision, Edge, Triple
@@ -57,6 +58,12 @@ class Knowledge:
     @property
     def has_conceptnet(self) -> bool:
         return CONCEPTNET in self.sources
+
+    def with_facts(self, user: str) -> Connection:
+        """Return the connection for something that is of no use on an empty graph."""
+        if not (self.connection and self.sources):
+            raise InputError(f"{user} searches the graph's facts, and there are none. Run `kg load conceptnet`.")
+        return self.connection
 
     def names(self, lemmas: Iterable[str]) -> dict[str, list[str]]:
         rows = self.connection.read("concepts_by_lemma", lemmas=list(set(lemmas))) if self.connection else []

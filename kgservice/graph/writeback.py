@@ -32,6 +32,8 @@ def write_results(connection: Connection, results: Sequence[Result]) -> int:
         key = pair_key(result)
         own = {"key": key, "id": result.id, "text_a": result.text_a, "text_b": result.text_b}
         pairs[key] = {"run": result.run.id, "own": own, "paths": paths}
+    if not pairs:
+        return 0
     predicted = {key: claim["origin"] for key, claim in claims.items() if claim["predicted"]}
     runs = {result.run.id: result.run for result in results}
 

@@ -1,13 +1,15 @@
 """The terms nearest to a word, a phrase or a set of them."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from threading import Thread
 
 import numpy as np
 
 from kgservice.cypher import query
-from kgservice.errors import UnknownTermError
+from kgservice.errors import KgError, UnknownTermError
 from kgservice.graph.connection import Connection
 from kgservice.graph.embeddings import all_embeddings
 from kgservice.graph.knowledge import Knowledge
@@ -63,6 +65,21 @@ class Similarity:
     def cosine(self, first: str, second: str) -> float:
         one, other = self._vectors([Term.parse(text, self._blocklist) for text in (first, second)])[0]
         return round(float(one @ other), 3)
+
+    def is_ready(self, seconds: float) -> bool:
+        """Wait so long for the index, whose building then goes on in the background."""
+        self._builder.join(seconds)
+        return not self._builder.is_alive()
+
+    @cached_property
+    def _builder(self) -> Thread:
+        def build() -> None:
+            with suppress(KgError):  # The look-up meets it again, and reports it.
+                _ = self.index
+
+        thread = Thread(target=build, daemon=True)
+        thread.start()
+        return thread
 
     @cached_property
     def index(self) -> VectorIndex:

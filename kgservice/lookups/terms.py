@@ -23,8 +23,8 @@ class Term:
 
     @classmethod
     def parse(cls, typed: str, blocklist: Blocklist | None = None) -> Self:
-        if not 0 < len(typed.strip()) <= MAX_TERM_LENGTH:
-            raise InputError(f"A term needs 1 to {MAX_TERM_LENGTH} characters.")
+        if not (isinstance(typed, str) and 0 < len(typed.strip()) <= MAX_TERM_LENGTH):
+            raise InputError(f"A term needs to be one text of 1 to {MAX_TERM_LENGTH} characters.")
         term = cls(*split_uri(term_uri(typed.strip())))
         if blocklist and blocklist.blocks_term(term.name):
             raise InputError(f"{typed!r} is on the blocklist, so nothing is shown for it.")

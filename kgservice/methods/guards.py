@@ -23,6 +23,8 @@ def pair_problem(pair: Pair) -> str | None:
 
 
 def text_problem(text: str, name: str = "the text") -> str | None:
+    if not isinstance(text, str):
+        return f"{name} is not a text, but {type(text).__name__}"
     if not text.strip():
         return f"{name} is empty"
     if len(text) > MAX_TEXT_LENGTH:

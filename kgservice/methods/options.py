@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from numbers import Integral
 
 from kgservice.errors import InputError
 
 VERIFIED_THRESHOLD = 0.5
+MAX_COUNT = 1_000_000
 MAX_WINDOW = 20  # Sentences of a document.
 
 
@@ -59,12 +61,13 @@ class Options:
 
 
 def positive(name: str, count: int) -> int:
-    if not isinstance(count, int) or count < 1:
-        raise InputError(f"{name} is {count!r}, and must be a whole number from 1.")
-    return count
+    if not (isinstance(count, Integral) and 1 <= count <= MAX_COUNT):
+        hint = " None gives all." if str(count) == "all" else ""
+        raise InputError(f"{name} is {count!r}, and must be a whole number from 1 to {MAX_COUNT:,}.{hint}")
+    return int(count)
 
 
 def checked_window(window: int) -> int:
     if positive("window", window) > MAX_WINDOW:
         raise InputError(f"window is {window}, and the limit is {MAX_WINDOW}.")
-    return window
+    return int(window)

@@ -74,7 +74,7 @@ def create_app(kg: KG, token: str | None = None) -> FastAPI:
 
 @asynccontextmanager
 async def _lifespan(_app: FastAPI) -> AsyncIterator[None]:
-    to_thread.current_default_thread_limiter().total_tokens = 2 * MAX_WAITING  # A thread for all that the guard admits.
+    to_thread.current_default_thread_limiter().total_tokens = 3 * MAX_WAITING  # A thread for all that the guard admits.
     yield
 
 

@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from kgservice.methods.guards import MAX_TEXT_LENGTH
-from kgservice.methods.options import MAX_WINDOW, MethodName, Options
+from kgservice.methods.options import MAX_COUNT, MAX_WINDOW, MethodName, Options
+from kgservice.qa.limits import MAX_CHOICE_LENGTH, MAX_CHOICES
 from kgservice.records import Verdict
 
 MAX_BODY = 4 << 20
@@ -22,7 +23,9 @@ class Body(BaseModel):
 
 class Choices(Body):
     method: Annotated[MethodName, Field(strict=False)] = Options.method
-    top: Annotated[int | None, Field(ge=1, description="The most paths for a pair. null gives all.")] = Options.top
+    top: Annotated[int | None, Field(ge=1, le=MAX_COUNT, description="The most paths for a pair. null gives all.")] = (
+        Options.top
+    )
     min_score: Annotated[float | None, Field(ge=0, le=1, description="By default 0.5 for verified, and else 0.")] = None
     save: Annotated[bool, Field(description="Write the paths into the graph, as predictions.")] = False
 
@@ -54,6 +57,15 @@ class OneText(Body):
 
 class FactsWanted(OneText):
     top: Annotated[int, Field(ge=1, le=MAX_TOP)] = 10
+
+
+class Question(Body):
+    question: Annotated[Text, Field(examples=["Where would you keep a broom?"])]
+    choices: Annotated[
+        list[Annotated[str, Field(min_length=1, max_length=MAX_CHOICE_LENGTH)]],
+        Field(min_length=2, max_length=MAX_CHOICES, examples=[["closet", "ocean", "oven"]]),
+    ]
+    top: Annotated[int, Field(ge=1, le=MAX_TOP)] = 3
 
 
 class Ruling(Body):

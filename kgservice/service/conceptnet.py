@@ -14,7 +14,7 @@ from kgservice.errors import InputError
 from kgservice.graph.knowledge import CONCEPTNET
 from kgservice.lookups.assertions import Assertion, End, find_assertions
 from kgservice.lookups.terms import Term
-from kgservice.service.routes import Service
+from kgservice.service.routes import Service, await_index
 from kgservice.text.clauses import SAID_BACKWARDS, VERBS, as_clause
 from kgservice.vocabulary.relations import SYMMETRIC
 from kgservice.vocabulary.terms import concept_uri, normalise
@@ -47,6 +47,14 @@ def node(
     return page | _error(404, f"{uri!r} is not a node in ConceptNet.") if is_empty else page
 
 
+@router.get("/r/{name:path}")
+def relation(
+    kg: Service, request: Request, name: str, offset: int = 0, limit: int = 20, predictions: Predictions = False
+) -> Json:
+    """A relation's edges, the heaviest first."""
+    return _page(kg, request, {"rel": f"/r/{name}"}, offset, limit, predictions) | {"@id": f"/r/{name}"}
+
+
 @router.get("/query")
 @router.get("/search", include_in_schema=False)
 def query(
@@ -71,6 +79,7 @@ def query(
 def related(kg: Service, language: str, term: str, filter: Uri = "", limit: int = 50) -> Json:
     """The term itself, and then those nearest to it in its language."""
     uri = f"/c/{language}/{term.strip('/')}"
+    await_index(kg)
     try:
         own = Term.parse(uri)
         near = kg.similar(uri, top=MAX_RELATED if filter.count("/") > 2 else _within(limit, 1, MAX_RELATED))
@@ -94,6 +103,8 @@ def relatedness(kg: Service, node1: Uri = "", node2: Uri = "") -> Json:
 
 
 @router.get("/uri")
+@router.get("/normalize", include_in_schema=False)
+@router.get("/standardize", include_in_schema=False)
 def standard_uri(text: str, language: str = "en") -> Json:
     """The URI of a word or phrase."""
     return CONTEXT | {"@id": concept_uri(normalise(text), language)}

@@ -9,8 +9,9 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-MAX_WAITING = 64  # Of each kind, so that a queue for the models leaves the look-ups free.
-FOR_THE_MODELS = ("/connect", "/enrich", "/documents", "/answer")
+MAX_WAITING = 64  # In each lane, so that a queue for the large models leaves the look-ups and the monitoring free.
+LANES = dict.fromkeys(("/connect", "/enrich", "/documents", "/answer"), "models")
+LANES |= dict.fromkeys(("/health", "/metrics"), "monitoring")
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 PAGES = ("/", "/docs", "/openapi.json", "/docs/oauth2-redirect")  # They hold no data, and need no token.
@@ -26,7 +27,7 @@ class Guard:
     def __init__(self, app: ASGIApp, token: str | None) -> None:
         self._app = app
         self._token = token
-        self._waiting: Counter[bool] = Counter()
+        self._waiting: Counter[str] = Counter()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -40,14 +41,14 @@ class Guard:
                 MutableHeaders(scope=message).update(own | {"cross-origin-resource-policy": "same-origin"})
             await send(message)
 
-        kind = scope["path"] in FOR_THE_MODELS
-        if refused := self._unwelcome(scope["path"], Headers(scope=scope)) or self._too_many(kind):
+        lane = LANES.get(scope["path"], "look-ups")
+        if refused := self._unwelcome(scope["path"], Headers(scope=scope)) or self._too_many(lane):
             return await refused(scope, receive, with_headers)
-        self._waiting[kind] += 1
+        self._waiting[lane] += 1
         try:
             return await self._app(scope, receive, with_headers)
         finally:
-            self._waiting[kind] -= 1
+            self._waiting[lane] -= 1
 
     def _unwelcome(self, path: str, headers: Headers) -> JSONResponse | None:
         host, is_public = headers.get("host", ""), path in PAGES or path.startswith(FILES)
@@ -63,8 +64,8 @@ class Guard:
             return refusal(401, "Send the header `Authorization: Bearer TOKEN`.", {"WWW-Authenticate": "Bearer"})
         return None
 
-    def _too_many(self, kind: bool) -> JSONResponse | None:
-        if self._waiting[kind] < MAX_WAITING:
+    def _too_many(self, lane: str) -> JSONResponse | None:
+        if self._waiting[lane] < MAX_WAITING:
             return None
         return refusal(429, f"{MAX_WAITING} requests are waiting already. Try again shortly.", {"Retry-After": "1"})
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Query, Request
+from fastapi import APIRouter, Depends, HTTPException, Query, Request
 from fastapi.types import DecoratedCallable
 
 from kgservice import __version__
@@ -12,11 +12,12 @@ from kgservice.api.kg import KG
 from kgservice.errors import TooLargeError
 from kgservice.lookups.similar import Neighbour
 from kgservice.methods.options import Options
-from kgservice.records import Decided, Path, RelevantFact, Result, Statement
+from kgservice.records import Answer, Decided, Path, RelevantFact, Result, Statement
 from kgservice.service import bodies
 from kgservice.text.concepts import Concept
 
 MAX_OFFSET = 1 << 31
+INDEX_SECONDS = 10
 NONE: list[str] = []  # FastAPI copies a default.
 
 
@@ -33,6 +34,12 @@ Top = Annotated[int, Query(ge=1, le=bodies.MAX_TOP)]
 Offset = Annotated[int, Query(ge=0, le=MAX_OFFSET)]
 
 router = APIRouter()
+
+
+def await_index(kg: KG) -> None:
+    if not kg.engine.similarity.is_ready(INDEX_SECONDS):
+        message = "The index of similar terms is being built, once for each load. Try again in a minute or two."
+        raise HTTPException(503, message, {"Retry-After": "30"})
 
 
 def _route(verb: str, path: str, tag: str) -> Callable[[DecoratedCallable], DecoratedCallable]:
@@ -61,6 +68,12 @@ def enrich_document(kg: Service, body: bodies.Document) -> list[Result]:
             f"This makes {len(pairs):,} pairs, and the limit is {bodies.MAX_PAIRS:,}. Send it in parts."
         )
     return [*kg.enrich_pairs(pairs, Options(body.method, body.top, body.min_score), save=body.save)]
+
+
+@_route("POST", "/answer", "Texts")
+def answer(kg: Service, body: bodies.Question) -> Answer:
+    """KagNet's choice, labelled from A, with the pairs and paths that had the most attention."""
+    return kg.answer(body.question, body.choices, top=body.top)
 
 
 @_route("POST", "/facts", "Texts")
@@ -103,6 +116,7 @@ def similar(
     kg: Service, term: Annotated[list[str], Query(min_length=1, max_length=100, examples=[["violin"]])], top: Top = 10
 ) -> list[Neighbour]:
     """The terms nearest to a term. Repeat `term` for a set."""
+    await_index(kg)
     return kg.similar(*term, top=top)
 
 
@@ -130,7 +144,7 @@ def decide(kg: Service, body: bodies.Ruling) -> Decided:
 @_route("GET", "/decisions", "Curation")
 def decisions(kg: Service) -> list[dict[str, Any]]:
     """The decisions that stand."""
-    return kg.cypher("decisions")
+    return kg.decisions()
 
 
 @_route("GET", "/runs", "Curation")
@@ -141,7 +155,7 @@ def runs(kg: Service) -> list[dict[str, Any]]:
 
 @_route("GET", "/runs/{run}", "Curation")
 def results(kg: Service, run: str, offset: Offset = 0, limit: Top = 100) -> list[Result]:
-    """A page of a stored run's pairs, in the order of their ids."""
+    """A page of a stored run's pairs, in the order of its input."""
     return [*kg.results(run, offset=offset, limit=limit)]
 
 

@@ -5,24 +5,23 @@ from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING
 
+from kgservice.text.blocks import blocks
 from kgservice.text.language import load_pipeline
 
 if TYPE_CHECKING:
     from spacy.language import Language
+    from spacy.tokens import Doc
 
-WRAPPED_LINE = 50  # Characters. A shorter line was ended on purpose.
-LONGEST_BLOCK = 50_000  # spaCy's memory grows with a text's length.
-
-_MARK = re.compile(r"\s*(?:[-*•>]|#+|\d{1,3}[.)])\s+")  # Of a heading, a quotation or an item in a list.
+_ABBREVIATION = re.compile(r"\b(approx|ca|cf|e\.g|etc|fig|ft|i\.e|incl|lbs?|max|min|oz|tb?sp|vs)\.$", re.IGNORECASE)
 
 
 def sentences(text: str) -> list[str]:
-    found = (span.text.strip() for doc in _splitter().pipe(blocks(text), batch_size=16) for span in doc.sents)
+    found = (part for doc in _splitter().pipe(blocks(text), batch_size=16) for part in _parts(doc))
     return [*filter(is_sentence, found)]
 
 
 def is_sentence(text: str) -> bool:
-    """What has no letter, such as a rule or a page number, is none."""
+    """What has no letter, such as a page number, is none."""
     return any(map(str.isalpha, text))
 
 
@@ -35,31 +34,12 @@ def within(count: int, window: int) -> Iterator[tuple[int, int]]:
     return ((first, second) for first in range(1, count) for second in range(first + 1, min(first + window, count) + 1))
 
 
-def blocks(text: str) -> Iterator[str]:
-    r"""Stretches that no sentence runs out of: paragraphs, headings and items, with wrapped lines joined.
-
-    >>> list(blocks("# Cars\nThe car was\ntoo old.\n\n- It broke\n- We walked"))
-    ['Cars', 'The car was too old.', 'It broke', 'We walked']
-    """
-    lines: list[str] = []
-    for line in text.splitlines():
-        mark = _MARK.match(line)
-        line = " ".join(line[mark.end() if mark else 0 :].split())
-        if lines and (mark or not line or (len(lines[-1]) < WRAPPED_LINE and not line[0].islower())):
-            yield from _cut(" ".join(lines))
-            lines = []
-        lines += [line] if line else []
-    yield from _cut(" ".join(lines))
-
-
-def _cut(block: str) -> Iterator[str]:
-    start = 0
-    while len(block) - start > LONGEST_BLOCK:
-        end = block.rfind(". ", start, start + LONGEST_BLOCK) + 1 or start + LONGEST_BLOCK
-        yield block[start:end]
-        start = end
-    if block:
-        yield block[start:]
+def _parts(doc: "Doc") -> list[str]:
+    parts: list[str] = []
+    for text in filter(None, (span.text.strip() for span in doc.sents)):
+        goes_on = parts and _ABBREVIATION.search(parts[-1]) and not text[0].isupper()
+        parts.append(f"{parts.pop()} {text}" if goes_on else text)
+    return parts
 
 
 @cache

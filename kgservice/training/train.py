@@ -13,25 +13,29 @@ from tokenizers import Tokenizer
 from transformers import T5ForConditionalGeneration
 
 from kgservice import settings
+from kgservice.engine import Engine
 from kgservice.errors import InputError
 from kgservice.evaluation.report import Row
 from kgservice.files import digest, file_digest
 from kgservice.loaders.cn100k import Triple
 from kgservice.methods.verified.scoring import gather
 from kgservice.models.adapted import adapted_t5
-from kgservice.models.base import DISTILGPT2, FLAN_T5, MINILM, WEIGHTS, BaseModel
+from kgservice.models.base import DISTILGPT2, FLAN_T5, MINILM, ROBERTA_LARGE, WEIGHTS, BaseModel
 from kgservice.models.bundle import Bundle
 from kgservice.models.minilm import MiniLM
 from kgservice.models.networks import has_bfloat16
 from kgservice.models.retriever import PREFIX
 from kgservice.models.verifier import Verifier
 from kgservice.progress import notice
+from kgservice.qa.statements import StatementEncoder
+from kgservice.records import MultipleChoice
 from kgservice.text.clauses import VERBS
 from kgservice.training.comet import CometTask
 from kgservice.training.corec import CorecTask
 from kgservice.training.corpus import Explained, Marked
 from kgservice.training.explainer import ExplainerTask
 from kgservice.training.judge import JudgeTask
+from kgservice.training.kagnet import train_kagnet
 from kgservice.training.loop import Schedule, Task, fit
 from kgservice.training.retriever import RetrieverTask
 from kgservice.training.verifier import UNCALIBRATED, VerifierTask, by_threshold, calibrated, calibrates
@@ -57,6 +61,7 @@ RECIPES = {
     "judge": Recipe(MINILM, Schedule(epochs=6, rate=3e-2), {}),
     "explainer": Recipe(FLAN_T5, Schedule(epochs=1, rate=7e-4), {}),
     "verifier": Recipe(FLAN_T5, Schedule(epochs=1, rate=6e-4), {"calibration": UNCALIBRATED}),
+    "kagnet": Recipe(ROBERTA_LARGE, Schedule(epochs=2, rate=4e-4), {}),
 }
 ADAPTATION = Schedule(epochs=2, rate=1.5e-4)  # Gentle, since a sheet is small and the model should forget nothing.
 
@@ -121,6 +126,15 @@ class Training:
         return self._publish(draft, checkpoint, pairs=len(taught), calibration_marks=len(seen)), by_threshold(
             seen, calibration
         )
+
+    def on_questions(self, engine: Engine, train: Sequence[MultipleChoice], dev: Sequence[MultipleChoice]) -> Bundle:
+        engine.knowledge.with_facts("KagNet")
+        checkpoint = self._checkpoint([(item.question, [*item.choices.items()], item.key) for item in train])
+        torch.manual_seed(self.recipe.schedule.seed)
+        encoder = StatementEncoder(self.recipe.base.folder, self.device)
+        model = train_kagnet(engine, encoder, (train, dev), self.recipe.schedule, checkpoint, self.device)
+        draft = replace(self._draft(_trainable(model)), options={"blend": model.blend})
+        return self._publish(draft, checkpoint, questions=len(train))
 
     def _retriever(self, triples: Sequence[Triple], checkpoint: Path) -> Arrays:
         notice("Training the retriever.")

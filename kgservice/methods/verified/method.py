@@ -34,7 +34,8 @@ class Verified:
         proposed = candidates(questions, self._proposers)
         cases = [(q.texts, [edge.triple for edge in edges]) for q, edges in zip(questions, proposed, strict=True)]
         evidence = gather(cases, self._verifier, self._minilm)
-        return [[*map(self._with_score, *both)] for both in zip(proposed, evidence, strict=True)]
+        scored = ([*map(self._with_score, *both)] for both in zip(proposed, evidence, strict=True))
+        return [*map(_with_whole_chains, questions, scored)]
 
     def _with_score(self, edge: Edge, evidence: Evidence) -> Edge:
         if _standing(edge) == VOUCHED_FOR:
@@ -46,6 +47,21 @@ def _standing(edge: Edge) -> int:
     if edge.status == "predicted":
         return PREDICTED
     return COMMON_FACT if (edge.status, edge.origin) == ("fact", CONCEPTNET) else VOUCHED_FOR
+
+
+def _with_whole_chains(question: Question, edges: list[Edge]) -> list[Edge]:
+    """Two of a user's facts that lead from text to text explain only together, so each scores what the better does."""
+    first, second = ({lemma(concept.name) for concept in side} for side in question.sides)
+    own = {edge: {lemma(edge.head), lemma(edge.tail)} for edge in edges if _standing(edge) == VOUCHED_FOR}
+
+    def is_chain(one: set[str], other: set[str]) -> bool:
+        outer = one ^ other
+        return len(outer) == 2 and bool(outer & first and outer & second) and not (one & other) <= first | second
+
+    def score(edge: Edge) -> float:
+        return max([edge.score, *(other.score for other in own if edge in own and is_chain(own[edge], own[other]))])
+
+    return [replace(edge, score=score(edge)) for edge in edges]
 
 
 def _passed(question: Question, edges: Sequence[Edge]) -> list[Edge]:

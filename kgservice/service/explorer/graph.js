@@ -3,10 +3,12 @@
 import cytoscape from "./vendor/cytoscape-3.35.1.min.js";
 import { get } from "./api.js";
 import { toast } from "./dom.js";
-import { statusOf, tripleOf, visibleRows } from "./edges.js";
+import { edgeRow, statusOf, tripleOf, visibleRows } from "./edges.js";
+import { arrange } from "./layout.js";
 
 const EXPANSION = 6;
 const container = document.querySelector("#graph");
+const picked = document.querySelector("#picked"); // For an edge that an expansion brought.
 const colour = (name) => getComputedStyle(container).getPropertyValue(`--${name}`);
 const line = (status) => ({ "line-color": colour(status), "target-arrow-color": colour(status), color: colour(status) });
 
@@ -32,10 +34,8 @@ const style = () => [
   { selector: "edge:selected", style: { "underlay-color": colour("accent"), "underlay-opacity": 0.2, "underlay-padding": 6 } },
 ];
 
-const graph = cytoscape({ container, style: style(), minZoom: 0.25, maxZoom: 1.3, boxSelectionEnabled: false });
+const graph = cytoscape({ container, style: style(), minZoom: 0.6, maxZoom: 1.3, boxSelectionEnabled: false });
 const idOf = (edge) => `${edge.status === "fact"} ${tripleOf(edge)}`;
-
-export const selectedEdge = () => graph.edges(":selected").data("edge");
 
 export function select(edge) {
   graph.elements().unselect();
@@ -44,21 +44,25 @@ export function select(edge) {
 
 export function redraw() {
   graph.elements().remove();
-  add(visibleRows().map((row) => row.edge));
+  picked.replaceChildren();
+  arrange(graph, add(visibleRows().map((row) => row.edge)));
 }
 
 export async function expand(term) {
   try {
     const edges = await get("edges", { term, top: EXPANSION });
     const before = graph.edges().length;
-    add(edges);
+    arrange(graph, add(edges));
     if (graph.edges().length === before) toast(`The graph has nothing more to show of “${term}”.`);
+    else container.scrollIntoView({ block: "nearest", behavior: "smooth" });
   } catch (error) {
     toast(error.message);
   }
 }
 
+// Returns the concepts that are new.
 function add(edges) {
+  const before = graph.nodes();
   const isNew = (id) => graph.getElementById(id).empty();
   for (const edge of edges) {
     const [source, target] = [edge.head, edge.tail].map((name) => {
@@ -69,20 +73,14 @@ function add(edges) {
     if (isNew(idOf(edge))) graph.add({ data: { id: idOf(edge), source, target, edge }, classes: statusOf(edge) });
   }
   document.querySelector("#blank").hidden = graph.nodes().nonempty();
-  arrange();
-}
-
-function arrange() {
-  graph.resize();
-  graph.layout({ name: "circle" }).run(); // The same start gives the same picture.
-  graph.layout({ name: "cose", animate: false, idealEdgeLength: 95, nodeRepulsion: 60000, componentSpacing: 60, padding: 24 }).run();
+  return graph.nodes().difference(before);
 }
 
 graph.on("tap", "node", (event) => expand(event.target.data("name")));
 graph.on("tap", "edge", (event) => {
-  const row = visibleRows().find((row) => idOf(row.edge) === event.target.id());
-  if (row) row.focus();
-  else document.activeElement.blur();
+  const listed = visibleRows().find((row) => idOf(row.edge) === event.target.id());
+  picked.replaceChildren(...(listed ? [] : [edgeRow(event.target.data("edge"))]));
+  (listed ?? picked.firstChild).focus();
 });
 document.addEventListener("filled", redraw);
 document.addEventListener("decided", () => graph.edges().forEach((drawn) => void drawn.classes(statusOf(drawn.data("edge")))));

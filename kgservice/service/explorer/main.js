@@ -1,7 +1,7 @@
 // Switching between the views, and the keys.
 
 import { decide, undo, visibleRows } from "./edges.js";
-import { redraw, select, selectedEdge } from "./graph.js";
+import { redraw, select } from "./graph.js";
 import * as views from "./views.js";
 
 const sections = [...document.querySelectorAll(".view")];
@@ -25,17 +25,16 @@ function move(step) {
   rows[focusedRow() ? rows.indexOf(focusedRow()) + step : 0]?.focus();
 }
 
-function onEdge(action) {
-  const edge = focusedRow()?.edge ?? selectedEdge();
-  if (edge) action(edge);
-}
+// Only on the row that is lit, and once however long the key is held.
+const onEdge = (action) => (event) => focusedRow() && !event.repeat && action(focusedRow().edge);
 
 const KEYS = {
   j: () => move(1),
   k: () => move(-1),
-  a: () => onEdge((edge) => decide(edge, "accepted")),
-  r: () => onEdge((edge) => decide(edge, "rejected")),
-  u: () => onEdge(undo),
+  a: onEdge((edge) => decide(edge, "accepted")),
+  r: onEdge((edge) => decide(edge, "rejected")),
+  ?.();
+});(undo),
 };
 
 document.addEventListener("keydown", (event) => {

@@ -47,6 +47,32 @@ export function connect(form, output) {
   output.append(card(null, empty("Type two texts to see what connects them, or try these:", element("br"), EXAMPLES.map(example))));
 }
 
+export function answer(form, output) {
+  const { question, choices } = form.elements;
+  const share = (number) => element("span.score", {}, number.toFixed(2));
+  form.onsubmit = () =>
+    fill(output, async () => {
+      const lines = choices.value.split("\n").filter((line) => line.trim());
+      const found = await post("answer", { question: question.value, choices: lines, top: 5 });
+      const choice = ([label, text]) => {
+        const value = found.probabilities[label];
+        return element("p.choice", { ariaCurrent: label === found.answer }, text, element("meter", { value }), share(value));
+      };
+      const pair = (one) => element("p.choice", {}, `${one.question_concept} and ${one.answer_concept}`, share(one.attention));
+      const alone = found.without_graph !== found.answer && empty(`The language model alone would choose “${found.choices[found.without_graph]}”.`);
+      return [
+        card(null, sentence(found.question), Object.entries(found.choices).map(choice), alone),
+        element(
+          "div.columns",
+          {},
+          card("Paths with the most attention", pathList({ reason: "No path of the graph had the attention.", ...found })),
+          found.pairs.length > 0 && card("Pairs with the most attention", found.pairs.map(pair)),
+        ),
+      ];
+    });
+  output.append(empty("KagNet picks one of your choices, and shows the stored paths that it attended to."));
+}
+
 export function concept(form, output) {
   form.onsubmit = () =>
     fill(output, async () => {
@@ -75,11 +101,13 @@ export function runs(form, output) {
     return [
       empty(`Pairs ${from + 1} to ${from + results.length} of ${run.pairs}`),
       ...results.map((result) => card(result.id, sentence(result.text_a), sentence(result.text_b), pathList(result))),
+      element("div.pager", {}, [previous, next].map(({ textContent, disabled, onclick }) => element("button", { textContent, disabled, onclick }))),
     ];
   }
 
   function turnTo(start) {
     offset = start;
+    scrollTo(0, 0);
     fill(output, page);
   }
 
