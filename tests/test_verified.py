@@ -46,12 +46,9 @@ def test_related_texts_get_a_few_different_paths_that_point_into_them(engine):
     assert any("umbrella" in first and "Rain" in second for first, second in spans)
 
 
-def test_unrelated_texts_score_lower_and_below_the_threshold_get_no_link(engine):
-    related, unrelated = (
-        [r.paths[0].score for r in answer(engine, pairs, min_score=0)] for pairs in (RELATED, UNRELATED)
-    )
-    assert min(related) > max(unrelated)
-    assert all(not r.paths and "--min-score 0" in r.reason for r in answer(engine, UNRELATED, min_score=min(related)))
+def test_unrelated_texts_get_no_link_unless_it_is_asked_for(engine):
+    assert all(not result.paths and "--min-score 0" in result.reason for result in answer(engine, UNRELATED))
+    assert all(result.paths for result in answer(engine, UNRELATED, min_score=0))
 
 
 def test_an_accepted_edge_comes_first_and_once(kg, empty_graph):
@@ -83,9 +80,8 @@ def test_a_users_own_facts_are_found_whatever_their_relations_and_stay_facts(kg,
     kg("load", "triples", "own.csv", "--source", "own")
     texts = "The kestrel pump failed overnight.", "The syrup tank is too warm."
     returned = kg("connect", *texts, "--save", "--json").edges
-    assert ("keeps_cold", "fact") in [(edge["relation"], edge["status"]) for edge in returned]
-    candidates = kg("connect", *texts, "--min-score", 0, "--top", "all", "--json").edges
-    assert {edge["relation"] for edge in candidates if edge["origin"] == "own"} == {"feeds_water_to", "keeps_cold"}
+    own = {(edge["relation"], edge["status"]) for edge in returned if edge["origin"] == "own"}
+    assert own == {("feeds_water_to", "fact"), ("keeps_cold", "fact")}
     assert cypher("MATCH ()-[e:keeps_cold]->() RETURN e.status AS status") == [{"status": "fact"}]
 
 

@@ -68,7 +68,7 @@ class KG:
         Args:
             method: "verified", "co-nnect", "corec", "comet", "static" or "static-replaced".
             top: The most paths to give. None gives all.
-            min_score: Drop paths that score less: by default 0.5 for "verified", and else 0.
+            min_score: Drop paths that score less: by default 0.45 for "verified", and else 0.
             save: Write the paths into the graph, as predictions.
         """
         engine, options = self.engine, Options.checked(method, top, min_score)

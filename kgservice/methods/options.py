@@ -6,7 +6,7 @@ from numbers import Integral
 
 from kgservice.errors import InputError
 
-VERIFIED_THRESHOLD = 0.5
+VERIFIED_THRESHOLD = 0.45
 MAX_COUNT = 1_000_000
 MAX_WINDOW = 20  # Sentences of a document.
 

@@ -9,7 +9,7 @@ from kgservice.models.runtime import in_even_batches
 from kgservice.records import Texts, Triple
 from kgservice.text.clauses import read_clause
 
-BEAM = 8
+BEAM = 6
 MAX_TOKENS = 14
 END = "</s>"
 

@@ -1,4 +1,4 @@
-"""The verifier: it reads two texts, and says of each candidate whether it is true, and whether it helps."""
+"""The verifier: it says whether two texts belong together, and of each candidate whether it is true, and helps."""
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +13,7 @@ from kgservice.records import Texts, Triple
 from kgservice.settings import WORKERS
 from kgservice.text.clauses import as_clause
 
+RELATED, UNRELATED = "▁same", "▁different"
 TRUE, FALSE, HELPS, NO_HELP = "▁true", "▁false", "▁yes", "▁no"
 
 Case = tuple[Texts, Sequence[Triple]]
@@ -24,11 +25,11 @@ class Script(NamedTuple):
 
 
 def script(tokenizer: Tokenizer, triples: Sequence[Triple]) -> Script:
-    """All candidates in one row, as in "rain causes mud? true yes rain is a car? true yes".
+    """All candidates in one row, as in "same rain causes mud? true yes rain is a car? true yes".
 
     So the texts are read only once. A verdict is the probability of its word, and depends on no later candidate.
     """
-    ids: list[int] = []
+    ids = [tokenizer.token_to_id(RELATED) or 0]
     verdicts = []
     for triple in triples:
         ids += tokenizer.encode(f"{as_clause(triple)}?", add_special_tokens=False).ids
@@ -43,16 +44,16 @@ class Verifier:
         self.calibration: dict[str, list[float]] = bundle.options["calibration"]
 
     def verdicts(self, cases: Sequence[Case]) -> list[np.ndarray]:
-        """Return two log-odds for each candidate: that it is true, and that if so, it helps."""
+        """Return three log-odds for each candidate: it is true; if so, it helps; and the texts belong together."""
         with ThreadPoolExecutor(WORKERS) as pool:
             return list(pool.map(self._judge, cases))
 
     def _judge(self, case: Case) -> np.ndarray:
         texts, triples = case
         if not triples:
-            return np.empty((0, 2))
+            return np.empty((0, 3))
         ids, places = script(self._tokenizer, triples)
         source, target = (as_tokens(self._tokenizer, some) for some in (source_ids(self._tokenizer, texts), ids))
         [result] = self._model.score_batch([source], [target], max_input_length=0)
-        logs = np.array([result.log_probs[place : place + 2] for place in places]).clip(-12, -1e-4)
+        logs = np.array(result.log_probs)[[(place, place + 1, 0) for place in places]].clip(-12, -1e-4)
         return np.asarray(logs - np.log(-np.expm1(logs)))

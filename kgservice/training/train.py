@@ -59,7 +59,7 @@ RECIPES = {
     "corec": Recipe(MINILM, Schedule(epochs=6, rate=1.5e-4), {"relation_bias": 0.4}),
     "comet": Recipe(DISTILGPT2, Schedule(epochs=3, rate=2e-4), {"attestation": 1.5, "retriever_share": 0.35}),
     "judge": Recipe(MINILM, Schedule(epochs=6, rate=3e-2), {}),
-    "explainer": Recipe(FLAN_T5, Schedule(epochs=1, rate=7e-4), {}),
+    "explainer": Recipe(FLAN_T5, Schedule(epochs=2, rate=7e-4), {}),
     "verifier": Recipe(FLAN_T5, Schedule(epochs=1, rate=6e-4), {"calibration": UNCALIBRATED}),
     "kagnet": Recipe(ROBERTA_LARGE, Schedule(epochs=2, rate=4e-4), {}),
 }
@@ -97,8 +97,8 @@ class Training:
         return self._publish(self._draft(self._trained(task, checkpoint)), checkpoint, pairs=len(pairs))
 
     def in_rounds(self, rounds: Sequence[Sequence[Marked]], start: Bundle) -> tuple[Bundle, list[Row]]:
-        """Each round goes on from the one before, with all pairs so far."""
-        pairs = [pair for some in rounds for pair in some]
+        """Each round goes on from the one before, and repeats its pairs."""
+        pairs = [pair for some in rounds[-2:] for pair in some]
         earlier = self._checkpoint([start.version, *map(tuple, pairs)]).with_suffix("")
         if len(rounds) > 1:
             before = replace(self, folder=earlier)

@@ -16,15 +16,15 @@ from kgservice.evaluation.report import Row, percent
 from kgservice.files import digest
 from kgservice.methods.verified.scoring import Evidence, probability
 from kgservice.models.reading import PAD, source_ids
-from kgservice.models.verifier import FALSE, HELPS, NO_HELP, TRUE, script
-from kgservice.records import Mark
+from kgservice.models.verifier import FALSE, HELPS, NO_HELP, RELATED, TRUE, UNRELATED, script
+from kgservice.records import Mark, Texts
 from kgservice.training.corpus import Marked
 from kgservice.training.t5 import decoded, even_batches
 
 BATCH_SIZE = 8
 IGNORED = -100
 FIRST_PULL, LATER_PULL = 0.5, 30  # Towards no calibration, and towards an earlier one.
-UNCALIBRATED = {"true": [1, 0, 0, 0, 0], "helps": [0, 1, 0, 0, 0]}
+UNCALIBRATED = {"true": [1, 0, 0, 0, 0, 0], "helps": [0, 1, 0, 0, 0, 0]}
 
 
 class Example(NamedTuple):
@@ -38,15 +38,17 @@ class VerifierTask:
 
     def __init__(self, network: T5ForConditionalGeneration, tokenizer: Tokenizer, pairs: Sequence[Marked]) -> None:
         self.network = network
-        true, false, helps, no_help = (tokenizer.token_to_id(word) or 0 for word in (TRUE, FALSE, HELPS, NO_HELP))
+        true, false, helps, no_help, related, unrelated = (
+            tokenizer.token_to_id(word) or 0 for word in (TRUE, FALSE, HELPS, NO_HELP, RELATED, UNRELATED)
+        )
         answers = {Mark.USEFUL: [true, helps], Mark.TRUE: [true, no_help], Mark.FALSE: [false, IGNORED]}
         # A review sheet would teach that whatever is true helps.
         if not any(Mark.TRUE in pair.marks for pair in pairs):
             answers[Mark.USEFUL] = [true, IGNORED]
-        self._examples = []
+        self._examples = [Example(source_ids(tokenizer, texts), [PAD], [unrelated]) for texts in _mismatched(pairs)]
         for texts, triples, marks, _ in pairs:
             ids, places = script(tokenizer, triples)
-            wanted = [IGNORED] * len(ids)
+            wanted = [related if Mark.USEFUL in marks else IGNORED, *[IGNORED] * (len(ids) - 1)]
             for place, mark in zip(places, marks, strict=True):
                 if mark is not None:
                     wanted[place : place + 2] = answers[mark]
@@ -63,6 +65,16 @@ class VerifierTask:
         states = decoded(self.network, [example.source for example in batch], given)
         taught = wanted != IGNORED
         return torch.nn.functional.cross_entropy(self.network.lm_head(states[taught]).float(), wanted[taught])
+
+
+def _mismatched(pairs: Sequence[Marked]) -> list[Texts]:
+    """Texts of different pairs, which need no marker. Those of a like length tend to be of a like kind."""
+    explained = sorted((pair.texts for pair in pairs if pair.useful), key=lambda texts: len("".join(texts)))
+    return [
+        (one[0], other[1])
+        for one, other in zip(explained[::2], explained[1::2], strict=False)
+        if set(one).isdisjoint(other)
+    ]
 
 
 def calibrates(pair: Marked) -> bool:

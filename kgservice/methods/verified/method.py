@@ -39,7 +39,7 @@ class Verified:
 
     def _with_score(self, edge: Edge, evidence: Evidence) -> Edge:
         if _standing(edge) == VOUCHED_FOR:
-            evidence = evidence._replace(true=max(evidence.true, CERTAIN))
+            evidence = evidence._replace(true=max(evidence.true, CERTAIN), related=0)
         return replace(edge, score=rounded(probability(evidence, self._verifier.calibration)))
 
 

@@ -16,7 +16,7 @@ from kgservice.vectors.space import VectorSpace
 from kgservice.vocabulary.relations import WEAK, PhraseType
 from kgservice.vocabulary.terms import differ_in_number_only, lemma
 
-CONCEPTNET_FACTS = 2
+CONCEPTNET_FACTS = 1
 OWN_FACTS = 6
 
 _PRONOUN = re.compile(

@@ -1,4 +1,4 @@
-"""From the verifier's two verdicts to one calibrated probability that a candidate is useful."""
+"""From the verifier's verdicts to one calibrated probability that a candidate is useful."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -15,7 +15,8 @@ CERTAIN = 4.0  # Log-odds that a user's own fact is true. The verifier cannot kn
 class Evidence(NamedTuple):
     true: float  # Log-odds, as the next is.
     helps: float
-    texts_alike: float  # Cosines, which tell unrelated texts better than the verifier does alone.
+    related: float  # The logarithm of the probability that the texts belong together.
+    texts_alike: float  # Cosines.
     near_both: float
 
 
@@ -26,16 +27,20 @@ def gather(cases: Sequence[Case], verifier: Verifier, minilm: MiniLM) -> list[li
             Evidence(
                 float(true),
                 float(helps),
+                float(-np.logaddexp(0, -related)),
                 float(vectors[texts[0]] @ vectors[texts[1]]),
                 float(min(vectors[as_clause(triple)] @ vectors[text] for text in texts)),
             )
-            for triple, (true, helps) in zip(triples, verdicts, strict=True)
+            for triple, (true, helps, related) in zip(triples, verdicts, strict=True)
         ]
         for (texts, triples), verdicts in zip(cases, verifier.verdicts(cases), strict=True)
     ]
 
 
 def probability(evidence: Evidence, calibration: Mapping[str, Sequence[float]]) -> float:
-    """An edge is useful if it is true and helps. Each is a logistic model: its weights, and then its intercept."""
+    """An edge is useful if the texts belong together, and it is true, and it helps.
+
+    The last two are logistic models: their weights, and then their intercept.
+    """
     odds = [np.dot(calibration[part], (*evidence, 1)) for part in ("true", "helps")]
-    return float(np.prod(1 / (1 + np.exp(-np.array(odds)))))
+    return float(np.exp(evidence.related) * np.prod(1 / (1 + np.exp(-np.array(odds)))))
