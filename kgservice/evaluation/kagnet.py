@@ -18,7 +18,7 @@ from kgservice.evaluation.uncertainty import Resampling, Sample
 from kgservice.loaders.questions import InHouseSplit
 from kgservice.methods.direct import THRESHOLD
 from kgservice.models.bundle import Bundle
-from kgservice.models.corec import LABELS
+from kgservice.models.corec import LABELS, Corec
 from kgservice.models.networks import torch_device
 from kgservice.qa.model import Blend, KagNet, attention, blended, read_graphs
 from kgservice.qa.network import GraphModule, Parts
@@ -66,7 +66,11 @@ class KagNetEvaluation:
                 [self._faithfulness()],
                 decimals=3,
             ),
-            Table("predicted_edges", "COREC-LM's edges for choices that have no path", [self._predicted_edges(right)]),
+            Table(
+                "predicted_edges",
+                "COREC-LM's edges for pairs of concepts that have no kept path",
+                [self._predicted_edges(right)],
+            ),
         ]
         if ablations:
             note = "Each graph module is trained anew, and blended on dev. A gain is over the language model alone."
@@ -132,10 +136,10 @@ class KagNetEvaluation:
         return self._compared(("random_paths", "most_attended"), at_random, attended)
 
     def _predicted_edges(self, right: Sample) -> Row:
-        def helped(schema: Schema) -> Schema:
-            return schema if len(schema.stops) else _with_predictions(schema, self.engine)
-
-        changed = [case._replace(schemas=[*map(helped, case.schemas)]) for case in self._cases]
+        corec = self.engine.corec
+        changed = [
+            case._replace(schemas=[_with_predictions(one, corec) for one in case.schemas]) for case in self._cases
+        ]
         before = {
             number: right[number]
             for number, (one, other) in enumerate(zip(self._cases, changed, strict=True))
@@ -179,20 +183,24 @@ def _mean(sample: Sample) -> float:
     return float(np.mean([mark for mark, _ in sample.values()]))
 
 
-def _with_predictions(schema: Schema, engine: Engine) -> Schema:
-    """A path of one step for each pair of concepts between which COREC-LM is sure of a relation."""
-    stops, relations = [], []
-    for (start, answer), (end, question) in product(
-        enumerate(schema.answers), enumerate(schema.questions, len(schema.answers))
-    ):
-        both_ways = [(answer.written, question.written), (question.written, answer.written)]
-        bits = {
-            1 << (merged(relation) + COUNT * backwards) % (2 * COUNT)
-            for backwards, scores in enumerate(engine.corec.scores(both_ways).values())
-            for relation, score in zip(LABELS, scores, strict=True)
+def _with_predictions(schema: Schema, corec: Corec) -> Schema:
+    """Add a path of one step for each unlinked pair between which COREC-LM is sure of a relation."""
+    pairs = product(enumerate(schema.answers), enumerate(schema.questions, len(schema.answers)))
+    linked = set(schema.pairs.tolist())
+    unlinked = {
+        (start, end): (answer.written, question.written)
+        for number, ((start, answer), (end, question)) in enumerate(pairs)
+        if number not in linked
+    }
+    scores = corec.scores(ends for both in unlinked.values() for ends in (both, both[::-1]))
+    stops, relations = [*schema.stops], [*schema.relations]
+    for (start, end), both in unlinked.items():
+        if bits := {
+            1 << (merged(relation) + shift) % (2 * COUNT)
+            for shift, ends in ((0, both), (COUNT, both[::-1]))
+            for relation, score in zip(LABELS, scores[ends], strict=True)
             if relation in CN13 and score >= THRESHOLD
-        }
-        if bits:
+        }:
             stops.append([start, end, NO_STEP, NO_STEP])
             relations.append([sum(bits), 0, 0])
     return replace(schema, stops=np.array(stops), relations=np.array(relations)) if stops else schema

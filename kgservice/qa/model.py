@@ -42,7 +42,7 @@ def read_graphs(
     """For some questions: the statement vectors and the schemas of their choices."""
     means = torch.cat([some.float().mean(0).expand(len(some), -1) for some in statements])
     graphs = Graphs.of([schema for some in schemas for schema in some], vectors)
-    reading: Reading = module(graphs, means.to(module.no_path.device))
+    reading: Reading = module(graphs, means.to(module.lengths.device))
     return reading
 
 

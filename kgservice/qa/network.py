@@ -1,5 +1,6 @@
 """KagNet's graph module: a GCN over concepts, an LSTM over paths, and attention over paths and over pairs."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -13,7 +14,7 @@ from kgservice.qa import transe
 from kgservice.qa.relations import COUNT
 from kgservice.qa.schemas import MAX_STEPS, NO_STEP, Schema
 
-ROLES = 4  # Whether a concept is the choice's, whether the question's, its share of that text, and if it is a phrase.
+ROLES = 5  # Whether a concept is the choice's, or the question's; its share of that text; if a phrase; its reach.
 CONCEPT_WIDTH = 50
 WIDTH = 128
 
@@ -48,7 +49,8 @@ class Graphs(NamedTuple):
         for schema, first, first_pair, size in zip(schemas, firsts, np.cumsum([0, *sizes]), sizes, strict=False):
             for place, one in enumerate((*schema.answers, *schema.questions)):
                 is_answer = place < len(schema.answers)
-                roles[first + place] = is_answer, not is_answer, one.share, " " in one.term
+                reach = 0 if is_answer else schema.reach[place - len(schema.answers)]
+                roles[first + place] = is_answer, not is_answer, one.share, " " in one.term, reach
             stops.append(np.where(schema.stops == NO_STEP, NO_STEP, schema.stops + first))
             inner.append(schema.inner + first)
             path_pairs.append(schema.pairs + first_pair)
@@ -91,14 +93,16 @@ class GraphModule(nn.Module):
         self.around = nn.ModuleList(nn.Linear(*two, bias=False) for two in pairwise(widths))
         self.relations = nn.Linear(2 * COUNT, transe.WIDTH, bias=False)
         self.lstm = nn.LSTM(2 * CONCEPT_WIDTH + transe.WIDTH, WIDTH // 2, batch_first=True, bidirectional=True)
-        self.no_path = nn.Parameter(torch.zeros(WIDTH))
+        self.lengths = nn.Parameter(torch.randn(MAX_STEPS + 1, WIDTH) / 2)  # The first stands in for no path.
+        # Attention starts on short paths. From an even start, the few that matter are lost among the many.
+        self.shortness = nn.Parameter(torch.tensor([-1.5, 1.5, 0.0, -1.0]))
         self.statement = nn.Sequential(
             nn.LayerNorm(statement_width), nn.Dropout(0.2), nn.Linear(statement_width, WIDTH), nn.Tanh()
         )
-        self.pair = _mlp(WIDTH + 2 * CONCEPT_WIDTH + transe.WIDTH, WIDTH)
+        self.pair = _mlp(WIDTH + 2 * CONCEPT_WIDTH + transe.WIDTH + 2 * ROLES, WIDTH)
         self.path_query = nn.Linear(WIDTH, WIDTH, bias=False)
         self.pair_query = nn.Linear(WIDTH, 2 * WIDTH)
-        self.verdict = _mlp(2 * WIDTH, 1)
+        self.verdict = _mlp(2 * WIDTH + MAX_STEPS + 1, 1)
 
     @torch.no_grad()
     def start_from(self, embeddings: transe.TransE) -> None:
@@ -111,19 +115,25 @@ class GraphModule(nn.Module):
         concepts, s = self._convolved(graphs), self.statement(statements)[graphs.pair_choices]
         answer, question = graphs.concepts[graphs.pair_ends, : transe.WIDTH].unbind(1)
         alike = answer * question * transe.WIDTH**0.5
-        pairs = self.pair(torch.cat([s, concepts[graphs.pair_ends].flatten(1), alike], 1))  # T
-        paths = self._encoded(graphs, concepts)
+        roles = 4 * graphs.concepts[graphs.pair_ends, transe.WIDTH :].flatten(1)
+        pairs = self.pair(torch.cat([s, concepts[graphs.pair_ends].flatten(1), alike, roles], 1))  # T
+        lengths = (graphs.stops[:, 1:] != NO_STEP).sum(1)
+        paths = self._encoded(graphs, concepts, lengths) + self.lengths[lengths]
 
-        interest = (self.path_query(pairs)[graphs.path_pairs] * paths).sum(1) * self.parts.path_attention
-        path_attention = _softmax(interest, graphs.path_pairs, len(pairs))  # Alpha
+        interest = _match(self.path_query(pairs)[graphs.path_pairs], paths) + self.shortness[lengths]
+        path_attention = _softmax(interest * self.parts.path_attention, graphs.path_pairs, len(pairs))  # Alpha
         linked = _sums(paths * path_attention[:, None], graphs.path_pairs, len(pairs))  # R
-        linked = linked + self.no_path * (torch.bincount(graphs.path_pairs, minlength=len(pairs)) == 0)[:, None]
+        shortest = torch.zeros_like(graphs.pair_choices)
+        shortest.scatter_reduce_(0, graphs.path_pairs, lengths, "amin", include_self=False)
+        linked = linked + self.lengths[0] * (shortest == 0)[:, None]
 
         both = torch.cat([linked, pairs], 1)
-        interest = (self.pair_query(s) * both).sum(1) * self.parts.pair_attention
-        pair_attention = _softmax(interest, graphs.pair_choices, len(statements))  # Beta
+        interest = _match(self.pair_query(s), both) + self.shortness[shortest]
+        pair_attention = _softmax(interest * self.parts.pair_attention, graphs.pair_choices, len(statements))  # Beta
         whole = _sums(both * pair_attention[:, None], graphs.pair_choices, len(statements))  # g
-        return Reading(self.verdict(whole)[:, 0], pair_attention, path_attention)
+        # Attention averages, and so forgets how many pairs are linked.
+        counts = _sums(nn.functional.one_hot(shortest, MAX_STEPS + 1), graphs.pair_choices, len(statements))
+        return Reading(self.verdict(torch.cat([whole, 2 * counts.log1p()], 1))[:, 0], pair_attention, path_attention)
 
     def _convolved(self, graphs: Graphs) -> Tensor:
         states = graphs.concepts * torch.tensor([transe.WIDTH**0.5 / 2] * transe.WIDTH + [2] * ROLES).to(
@@ -136,10 +146,9 @@ class GraphModule(nn.Module):
             states = torch.tanh(own(states) + neighbours)
         return states
 
-    def _encoded(self, graphs: Graphs, concepts: Tensor) -> Tensor:
+    def _encoded(self, graphs: Graphs, concepts: Tensor, lengths: Tensor) -> Tensor:
         """Paths of one length at a time, which need no padding."""
         encoded = torch.zeros(len(graphs.stops), WIDTH, device=concepts.device)
-        lengths = (graphs.stops[:, 1:] != NO_STEP).sum(1)
         for length in range(1, MAX_STEPS + 1):
             if (chosen := lengths == length).any():
                 stops, relations = concepts[graphs.stops[chosen, : length + 1]], graphs.relations[chosen, :length]
@@ -150,6 +159,10 @@ class GraphModule(nn.Module):
 
 def _mlp(inputs: int, outputs: int) -> nn.Module:
     return nn.Sequential(nn.Linear(inputs, WIDTH), nn.GELU(), nn.Linear(WIDTH, outputs))
+
+
+def _match(queries: Tensor, keys: Tensor) -> Tensor:
+    return (queries * keys).sum(1) / math.sqrt(keys.shape[1])
 
 
 def _sums(values: Tensor, groups: Tensor, count: int) -> Tensor:

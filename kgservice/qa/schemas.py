@@ -25,6 +25,7 @@ class Schema:
     answers: Sequence[Mention]
     questions: Sequence[Mention]
     concepts: np.ndarray  # Their numbers in the world.
+    reach: np.ndarray  # For each of the question's, the share of all choices that it has an edge to.
     stops: np.ndarray  # Of each path, from the choice to the question, filled with NO_STEP. Shape: (paths, 4).
     relations: np.ndarray  # Of each step, as bits. Shape: (paths, 3).
     inner: np.ndarray  # The edges among the choice's concepts, and among the question's. Shape: (edges, 2).
@@ -55,6 +56,8 @@ def schemas(item: MultipleChoice, world: World, *, pruning: bool = True) -> list
     stops = np.where(np.column_stack([taken[:, 0], taken]), graph.stops(steps), NO_STEP)
     relations, ends = np.where(taken, graph.relations[steps], 0), stops[np.arange(len(stops)), taken.sum(1)]
     among_answers, among_questions = (graph.stops(graph.between(side, side)) for side in (sources, targets))
+    direct = stops[taken.sum(1) == 1]
+    linked = [set(direct[_within(direct[:, 0], [world.numbers[one.term] for one in some[:1]]), 1]) for some in offered]
 
     def schema(answers: list[Mention]) -> Schema:
         words = {word for one in answers for word in one.term.split()}
@@ -71,7 +74,8 @@ def schemas(item: MultipleChoice, world: World, *, pruning: bool = True) -> list
             )
             for some in (np.array([*ours, *theirs]), stops[chosen], inner)
         ]
-        return Schema(answers, questions, np.array([*places][1:], int), local[1], relations[chosen], local[2])
+        reach = np.array([sum(concept in some for some in linked) for concept in theirs]) / len(linked)
+        return Schema(answers, questions, np.array([*places][1:], int), reach, local[1], relations[chosen], local[2])
 
     return [*map(schema, offered)]
 

@@ -26,7 +26,9 @@ class Choices(Body):
     top: Annotated[int | None, Field(ge=1, le=MAX_COUNT, description="The most paths for a pair. null gives all.")] = (
         Options.top
     )
-    min_score: Annotated[float | None, Field(ge=0, le=1, description="By default 0.45 for verified, and else 0.")] = None
+    min_score: Annotated[float | None, Field(ge=0, le=1, description="By default 0.45 for verified, and else 0.")] = (
+        None
+    )
     save: Annotated[bool, Field(description="Write the paths into the graph, as predictions.")] = False
 
 

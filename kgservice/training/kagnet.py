@@ -32,7 +32,7 @@ from kgservice.training.statements import StatementTask, choice_loss
 from kgservice.training.transe import TransETask
 
 TRANSE = Schedule(epochs=3, rate=0)  # Neither has a pretrained layer for the rate to apply to.
-GRAPH = Schedule(epochs=3, rate=0)
+GRAPH = Schedule(epochs=2, rate=0, new_rate=1.5e-3)
 BATCH_SIZE = 32
 BLEND_PULL = 1.0  # Towards an even blend, which matters only if there are few questions to fit it to.
 
@@ -54,7 +54,7 @@ class GraphTask:
 
     def loss(self, batch: list[Case]) -> Tensor:
         items, statements, graphs = zip(*batch, strict=True)
-        with torch.autocast(self.network.no_path.device.type, enabled=False):  # Small layers gain nothing from it.
+        with torch.autocast(self.network.lengths.device.type, enabled=False):  # Small layers gain nothing from it.
             return choice_loss(read_graphs(self.network, statements, graphs, self.world.vectors).scores, items)
 
 

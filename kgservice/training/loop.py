@@ -18,7 +18,6 @@ Batch = TypeVar("Batch")
 
 WARM_UP = 0.03  # Share of training.
 CHECKPOINT_SECONDS = 120
-NEW_LAYER_RATE = 3e-3
 
 
 class Task(Protocol[Batch]):
@@ -38,12 +37,13 @@ class Schedule:
     epochs: int
     rate: float
     seed: int = 0
+    new_rate: float = 3e-3  # Layers that start from nothing need far more than pretrained ones.
 
 
 def fit(task: Task[Batch], schedule: Schedule, checkpoint: Path, device: str) -> None:
     """Train the task's network in place, going on from the checkpoint if there is one."""
     network = task.network.to(device).train()
-    optimizer = _optimizer(network, schedule.rate)
+    optimizer = _optimizer(network, schedule)
     torch.manual_seed(schedule.seed)
     reached = _restore(checkpoint, network, optimizer) if checkpoint.exists() else (0, 0)
     saved_at = time.monotonic()
@@ -68,14 +68,13 @@ def fit(task: Task[Batch], schedule: Schedule, checkpoint: Path, device: str) ->
     network.cpu().eval()
 
 
-def _optimizer(network: nn.Module, rate: float) -> torch.optim.Optimizer:
-    """Pretrained layers move at `rate`; layers that start from nothing need far more."""
+def _optimizer(network: nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
     pretrained: list[Tensor] = []
     new: list[Tensor] = []
     for name, parameter in network.named_parameters():
         if parameter.requires_grad:
             (pretrained if name.startswith(("encoder.", "decoder.")) else new).append(parameter)
-    groups = [{"params": pretrained, "peak": rate}, {"params": new, "peak": NEW_LAYER_RATE}]
+    groups = [{"params": pretrained, "peak": schedule.rate}, {"params": new, "peak": schedule.new_rate}]
     return torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.0, fused=True)
 
 
