@@ -33,13 +33,12 @@ const KEYS = {
   k: () => move(-1),
   a: onEdge((edge) => decide(edge, "accepted")),
   r: onEdge((edge) => decide(edge, "rejected")),
-  ?.();
-});(undo),
+  u: onEdge(undo),
 };
 
 document.addEventListener("keydown", (event) => {
   const isTyping = event.target.matches("textarea, select, input:not([type=checkbox])");
-  if (!(isTyping || event.ctrlKey || event.metaKey || event.altKey)) KEYS[event.key]?.();
+  if (!(isTyping || event.ctrlKey || event.metaKey || event.altKey)) KEYS[event.key]?.(event);
 });
 document.addEventListener("focusin", () => focusedRow() && select(focusedRow().edge));
 document.querySelector("main").addEventListener("submit", (event) => event.preventDefault());
