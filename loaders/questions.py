@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import count, product
+from itertools import count, product, takewhile
 from pathlib import Path
 from string import ascii_uppercase
 from typing import Any, Self
@@ -24,11 +24,11 @@ CSQA_URLS = (
 DEV_EVERY = 8
 LAYOUT = Layout(
     required={"question": ["question", "question_stem", "stem"]},
-    optional={"id": ["id"], "key": ["answerKey", "answer", "key"]},
+    optional={"id": ["id"], "key": ["answerKey", "answer", "answers", "correct answer", "key"]},
     hint="A row needs a question and its choices: as in CommonsenseQA, or in columns named A, B, C and so on.",
     structured=frozenset({"question"}),
 )
-_CHOICE_COLUMN = re.compile(r"(?:(?:choice|option|answer)[\W_]*([a-z]|\d+)|([a-z]))", re.IGNORECASE)
+_CHOICE_COLUMN = re.compile(r"(?:choice|option|answer)[\W_]*([a-z]|\d+)|\(?([a-z])\)?", re.IGNORECASE)
 
 
 def labelled(choices: Sequence[str]) -> dict[str, str]:
@@ -52,15 +52,24 @@ def read_questions(path: Path) -> Iterator[MultipleChoice]:
 def _filled(item: MultipleChoice, row: Row) -> MultipleChoice:
     others = {name.lower(): value for name, value in row.others.items()}
     question = others["question"] if isinstance(others.get("question"), dict) else others
-    choices = _choices(question["choices"]) if "choices" in question else _in_columns(row.others)
-    given = row.fields.get("key", "").lower()
-    keys = [label for label in choices if label.lower() == given] or [
-        label for label, text in choices.items() if text.lower() == given
-    ]
-    if given and choices and not keys:
-        raise ValueError(f"its answer, {row.fields['key']!r}, is none of its choices")
-    stem = row.fields.get("question") or as_text(question.get("stem"))
-    return replace(item, question=stem, choices=choices, key=keys[0] if given and keys else None)
+    listed = question.get("choices", question.get("options"))
+    choices = _in_columns(row.others) if listed is None else _choices(listed)
+    stem, given = row.fields.get("question") or as_text(question.get("stem")), row.fields.get("key")
+    is_bare = isinstance(listed, list) and not any(isinstance(one, dict) for one in listed)
+    if given and is_bare and given.isdecimal() and given == str(int(given)) and int(given) <= len(choices):
+        raise ValueError(f"its answer, {given}, may count from 0 or from 1; give its letter")
+    return replace(item, question=stem, choices=choices, key=_key(given, choices) if given and choices else None)
+
+
+def _key(given: str, choices: Mapping[str, str]) -> str:
+    """An answer is a choice's label, or its text."""
+    by_label = [label for label in choices if label.lower() == given.strip("()").lower()]
+    by_text = [label for label, text in choices.items() if text.lower() == given.lower()]
+    if not (by_label or by_text):
+        raise ValueError(f"its answer, {given!r}, is none of its choices")
+    if given.isdecimal() and by_label and by_text and by_label != by_text:
+        raise ValueError(f"its answer, {given}, is one choice's number and another's text; name the columns by letters")
+    return (by_label or by_text)[0]
 
 
 def _choices(given: Any) -> dict[str, str]:
@@ -77,9 +86,11 @@ def _choices(given: Any) -> dict[str, str]:
 
 
 def _in_columns(cells: Mapping[str, Any]) -> dict[str, str]:
-    """A question with fewer choices than others leaves cells empty."""
+    """The columns run on from A or from 1. A question with fewer choices than others leaves cells empty."""
     named = ((_CHOICE_COLUMN.fullmatch(name), cell) for name, cell in cells.items())
-    return _distinct([((found[1] or found[2]).upper(), cell) for found, cell in named if found and as_text(cell)])
+    columns = {(found[1] or found[2]).upper(): as_text(cell) for found, cell in named if found}
+    labels = ascii_uppercase if "A" in columns else map(str, count(int("0" not in columns)))
+    return {label: columns[label] for label in takewhile(columns.__contains__, labels) if columns[label]}
 
 
 def _distinct(pairs: Sequence[tuple[Any, Any]]) -> dict[str, str]:

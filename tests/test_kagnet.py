@@ -68,6 +68,15 @@ def test_every_layout_gives_the_same_question(name, text):
     )
 
 
+def test_other_columns_are_no_choices_and_an_unclear_answer_is_refused():
+    Path("a.csv").write_text("question,(A),(B),N,Answers\nWhy?,so,thus,3,(b)\n")
+    Path("b.csv").write_text("question,option1,option2,answer\nHow many?,2,4,2\n")
+    Path("c.jsonl").write_text('{"question": "Why?", "options": ["so", "thus"], "answer": 1}')
+    [clear], [numbered], [indexed] = (read_questions(Path(name)) for name in ("a.csv", "b.csv", "c.jsonl"))
+    assert (clear.choices, clear.key) == ({"A": "so", "B": "thus"}, "B")
+    assert ("another's text" in numbered.error, "from 0 or from 1" in indexed.error) == (True, True)
+
+
 def test_with_no_graph_it_says_what_to_load(kg, empty_graph):
     assert "kg load conceptnet" in kg("answer", *BROOM, status=1).err
     assert "needs 2 to 100 choices" in kg("answer", *BROOM[:2], status=1).err

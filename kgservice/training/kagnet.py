@@ -111,7 +111,10 @@ def cases(
 
 
 def _statement_vectors(items: Sequence[MultipleChoice], encoder: StatementEncoder) -> list[Tensor]:
-    """They take minutes, and so are kept, for a training that goes on and for evaluations."""
+    """They take minutes, and so are kept, for a training that goes on and for evaluations.
+
+    They go by the head's weights, which are the same before and after the adapters are rounded for the bundle.
+    """
     name = digest(encoder.head.weight.half().tolist(), [(item.question, [*item.choices.values()]) for item in items])
     file = settings.cache() / "statements" / f"{name}.pt"
     if not file.exists():

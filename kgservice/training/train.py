@@ -38,7 +38,7 @@ from kgservice.training.judge import JudgeTask
 from kgservice.training.kagnet import train_kagnet
 from kgservice.training.loop import Schedule, Task, fit
 from kgservice.training.retriever import RetrieverTask
-from kgservice.training.verifier import UNCALIBRATED, VerifierTask, by_threshold, calibrated, calibrates
+from kgservice.training.verifier import UNCALIBRATED, VerifierTask, by_threshold, calibrated, calibrates, mismatched
 from kgservice.vocabulary.blocklist import Blocklist
 from kgservice.vocabulary.relations import CN13
 
@@ -103,16 +103,22 @@ class Training:
         if len(rounds) > 1:
             before = replace(self, folder=earlier)
             start = Bundle.read(earlier) if earlier.exists() else before.in_rounds(rounds[:-1], start)[0]
-        outcome = self.on_marked(pairs, start)
+        outcome = self.on_marked(pairs, start, varied=True)
         shutil.rmtree(earlier, ignore_errors=True)
         return outcome
 
-    def on_marked(self, pairs: Sequence[Marked], start: Bundle) -> tuple[Bundle, list[Row]]:
-        """Some pairs are kept back to calibrate it, as it will be used: rounded, converted and in int8."""
+    def on_marked(self, pairs: Sequence[Marked], start: Bundle, *, varied: bool = False) -> tuple[Bundle, list[Row]]:
+        """Some pairs are kept back to calibrate it, as it will be used: rounded, converted and in int8.
+
+        Only where the pairs are `varied`, as a user's may not be, are the texts of different ones unrelated.
+        """
         kept_back = [pair for pair in pairs if calibrates(pair)]
         taught = [pair for pair in pairs if not calibrates(pair)]
         checkpoint = self._checkpoint([start.version, *map(tuple, pairs)])
-        draft = self._draft(self._trained(VerifierTask(self._t5(start), self._tokenizer, taught), checkpoint))
+        strangers = mismatched(taught) if varied else []
+        draft = self._draft(
+            self._trained(VerifierTask(self._t5(start), self._tokenizer, taught, strangers), checkpoint)
+        )
         notice(f"Calibrating on {len(kept_back):,} pairs.")
         evidence = gather([pair[:2] for pair in kept_back], Verifier(draft, self.device), MiniLM(self.device))
         seen = [

@@ -36,7 +36,13 @@ class Example(NamedTuple):
 class VerifierTask:
     """Only the verdicts are taught. What it reads always says "true yes", so no mark gives another away."""
 
-    def __init__(self, network: T5ForConditionalGeneration, tokenizer: Tokenizer, pairs: Sequence[Marked]) -> None:
+    def __init__(
+        self,
+        network: T5ForConditionalGeneration,
+        tokenizer: Tokenizer,
+        pairs: Sequence[Marked],
+        strangers: Sequence[Texts],
+    ) -> None:
         self.network = network
         true, false, helps, no_help, related, unrelated = (
             tokenizer.token_to_id(word) or 0 for word in (TRUE, FALSE, HELPS, NO_HELP, RELATED, UNRELATED)
@@ -45,10 +51,10 @@ class VerifierTask:
         # A review sheet would teach that whatever is true helps.
         if not any(Mark.TRUE in pair.marks for pair in pairs):
             answers[Mark.USEFUL] = [true, IGNORED]
-        self._examples = [Example(source_ids(tokenizer, texts), [PAD], [unrelated]) for texts in _mismatched(pairs)]
+        self._examples = [Example(source_ids(tokenizer, texts), [PAD], [unrelated]) for texts in strangers]
         for texts, triples, marks, _ in pairs:
             ids, places = script(tokenizer, triples)
-            wanted = [related if Mark.USEFUL in marks else IGNORED, *[IGNORED] * (len(ids) - 1)]
+            wanted = [related if strangers and Mark.USEFUL in marks else IGNORED, *[IGNORED] * (len(ids) - 1)]
             for place, mark in zip(places, marks, strict=True):
                 if mark is not None:
                     wanted[place : place + 2] = answers[mark]
@@ -67,7 +73,7 @@ class VerifierTask:
         return torch.nn.functional.cross_entropy(self.network.lm_head(states[taught]).float(), wanted[taught])
 
 
-def _mismatched(pairs: Sequence[Marked]) -> list[Texts]:
+def mismatched(pairs: Sequence[Marked]) -> list[Texts]:
     """Texts of different pairs, which need no marker. Those of a like length tend to be of a like kind."""
     explained = sorted((pair.texts for pair in pairs if pair.useful), key=lambda texts: len("".join(texts)))
     return [

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, permutations
 
 from kgservice.graph.knowledge import CONCEPTNET
 from kgservice.methods.base import Question
@@ -56,7 +56,8 @@ def _with_whole_chains(question: Question, edges: list[Edge]) -> list[Edge]:
 
     def is_chain(one: set[str], other: set[str]) -> bool:
         outer = one ^ other
-        return len(outer) == 2 and bool(outer & first and outer & second) and not (one & other) <= first | second
+        crosses = len(outer) == 2 and any(start in first and end in second for start, end in permutations(outer))
+        return crosses and not (one & other) <= first | second
 
     def score(edge: Edge) -> float:
         return max([edge.score, *(other.score for other in own if edge in own and is_chain(own[edge], own[other]))])
