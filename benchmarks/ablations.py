@@ -64,7 +64,7 @@ def main(explagraphs: Path, copa_sse: Path) -> None:
         return [[edge for edge in edges if edge.origin in origins and edge.score >= threshold] for edges in scored]
 
     rows = [row(name, kept(origins, VERIFIED_THRESHOLD)) for name, origins in MIXES.items()]
-    rows += [row(f"--min-score {threshold}", kept(DEFAULT, threshold)) for threshold in (0, 0.3, 0.4, 0.5, 0.6, 0.7)]
+    rows += [row(f"--min-score {threshold}", kept(DEFAULT, threshold)) for threshold in (0, 0.3, 0.6, 0.7)]
     rows.append(row("no verifier", [[replace(edge, score=0) for edge in edges] for edges in kept({"explainer"}, 0)]))
     print_table(rows, f"The first three edges of {len(pairs)} pairs, one in eight of them unrelated")
 

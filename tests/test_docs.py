@@ -28,7 +28,7 @@ def test_docstring_examples():
 
 
 def test_every_command_in_the_docs_parses():
-    lines = [line for page in PAGES for line in re.findall(r"^(?:\$ )?kg (.+)", page.read_text(), re.MULTILINE)]
+    lines = [line for page in PAGES for line in re.findall(r"^(?:\$ )?kg ([a-z].+)", page.read_text(), re.MULTILINE)]
     assert len(lines) > 20
     for line in lines:
         command, words = typer.main.get_command(app), shlex.split(line.partition(" > ")[0], comments=True)

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import chain, permutations
+from itertools import chain
 
 from kgservice.graph.knowledge import CONCEPTNET
 from kgservice.methods.base import Question
 from kgservice.methods.verified.paths import paths, phrases
 from kgservice.methods.verified.proposers import Proposer
-from kgservice.methods.verified.scoring import CERTAIN, Evidence, gather, probability
+from kgservice.methods.verified.scoring import Evidence, gather, probability, vouched_probability
 from kgservice.models.minilm import MiniLM
 from kgservice.models.verifier import Verifier
 from kgservice.records import Edge, Path, rounded
@@ -34,35 +34,17 @@ class Verified:
         proposed = candidates(questions, self._proposers)
         cases = [(q.texts, [edge.triple for edge in edges]) for q, edges in zip(questions, proposed, strict=True)]
         evidence = gather(cases, self._verifier, self._minilm)
-        scored = ([*map(self._with_score, *both)] for both in zip(proposed, evidence, strict=True))
-        return [*map(_with_whole_chains, questions, scored)]
+        return [[*map(self._with_score, *both)] for both in zip(proposed, evidence, strict=True)]
 
     def _with_score(self, edge: Edge, evidence: Evidence) -> Edge:
-        if _standing(edge) == VOUCHED_FOR:
-            evidence = evidence._replace(true=max(evidence.true, CERTAIN), related=0)
-        return replace(edge, score=rounded(probability(evidence, self._verifier.calibration)))
+        score = vouched_probability if _standing(edge) == VOUCHED_FOR else probability
+        return replace(edge, score=rounded(score(evidence, self._verifier.calibration)))
 
 
 def _standing(edge: Edge) -> int:
     if edge.status == "predicted":
         return PREDICTED
     return COMMON_FACT if (edge.status, edge.origin) == ("fact", CONCEPTNET) else VOUCHED_FOR
-
-
-def _with_whole_chains(question: Question, edges: list[Edge]) -> list[Edge]:
-    """Two of a user's facts that lead from text to text explain only together, so each scores what the better does."""
-    first, second = ({lemma(concept.name) for concept in side} for side in question.sides)
-    own = {edge: {lemma(edge.head), lemma(edge.tail)} for edge in edges if _standing(edge) == VOUCHED_FOR}
-
-    def is_chain(one: set[str], other: set[str]) -> bool:
-        outer = one ^ other
-        crosses = len(outer) == 2 and any(start in first and end in second for start, end in permutations(outer))
-        return crosses and not (one & other) <= first | second
-
-    def score(edge: Edge) -> float:
-        return max([edge.score, *(other.score for other in own if edge in own and is_chain(own[edge], own[other]))])
-
-    return [replace(edge, score=score(edge)) for edge in edges]
 
 
 def _passed(question: Question, edges: Sequence[Edge]) -> list[Edge]:

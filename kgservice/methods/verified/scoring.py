@@ -9,7 +9,8 @@ from kgservice.models.minilm import MiniLM
 from kgservice.models.verifier import Case, Verifier
 from kgservice.text.clauses import as_clause
 
-CERTAIN = 4.0  # Log-odds that a user's own fact is true. The verifier cannot know their field better than they do.
+CERTAIN = 4.0  # Log-odds.
+EVEN_ODDS = 0.5
 
 
 class Evidence(NamedTuple):
@@ -44,3 +45,8 @@ def probability(evidence: Evidence, calibration: Mapping[str, Sequence[float]]) 
     """
     odds = [np.dot(calibration[part], (*evidence, 1)) for part in ("true", "helps")]
     return float(np.exp(evidence.related) * np.prod(1 / (1 + np.exp(-np.array(odds)))))
+
+
+def vouched_probability(evidence: Evidence, calibration: Mapping[str, Sequence[float]]) -> float:
+    """For a user's own fact between the texts. The verifier does not know their field, and may only raise it."""
+    return max(EVEN_ODDS, probability(evidence._replace(true=max(evidence.true, CERTAIN), related=0), calibration))
