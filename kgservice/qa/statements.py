@@ -20,7 +20,7 @@ MAX_ROW = 2048  # Tokens. Attention's memory grows with their square.
 class StatementEncoder(nn.Module):
     """A question and all its choices share one row, which takes a third of the work of a row for each choice.
 
-    All choices start at the same position, and see each other only through the question, so their order does not matter.
+    All choices start at one position, and see each other only through the question, so their order does not matter.
     """
 
     def __init__(self, base: Path, device: str) -> None:

@@ -38,7 +38,7 @@ from kgservice.training.judge import JudgeTask
 from kgservice.training.kagnet import train_kagnet
 from kgservice.training.loop import Schedule, Task, fit
 from kgservice.training.retriever import RetrieverTask
-from kgservice.training.verifier import UNCALIBRATED, VerifierTask, by_threshold, calibrated, calibrates, mismatched
+from kgservice.training.verifier import UNCALIBRATED, VerifierTask, by_threshold, calibrated, calibrates
 from kgservice.vocabulary.blocklist import Blocklist
 from kgservice.vocabulary.relations import CN13
 
@@ -115,9 +115,8 @@ class Training:
         kept_back = [pair for pair in pairs if calibrates(pair)]
         taught = [pair for pair in pairs if not calibrates(pair)]
         checkpoint = self._checkpoint([start.version, *map(tuple, pairs)])
-        strangers = mismatched(taught) if varied else []
         draft = self._draft(
-            self._trained(VerifierTask(self._t5(start), self._tokenizer, taught, strangers), checkpoint)
+            self._trained(VerifierTask(self._t5(start), self._tokenizer, taught, varied=varied), checkpoint)
         )
         notice(f"Calibrating on {len(kept_back):,} pairs.")
         evidence = gather([pair[:2] for pair in kept_back], Verifier(draft, self.device), MiniLM(self.device))

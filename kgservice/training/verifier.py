@@ -41,7 +41,8 @@ class VerifierTask:
         network: T5ForConditionalGeneration,
         tokenizer: Tokenizer,
         pairs: Sequence[Marked],
-        strangers: Sequence[Texts],
+        *,
+        varied: bool,
     ) -> None:
         self.network = network
         true, false, helps, no_help, related, unrelated = (
@@ -51,10 +52,11 @@ class VerifierTask:
         # A review sheet would teach that whatever is true helps.
         if not any(Mark.TRUE in pair.marks for pair in pairs):
             answers[Mark.USEFUL] = [true, IGNORED]
+        strangers = _mismatched(pairs) if varied else []
         self._examples = [Example(source_ids(tokenizer, texts), [PAD], [unrelated]) for texts in strangers]
         for texts, triples, marks, _ in pairs:
             ids, places = script(tokenizer, triples)
-            wanted = [related if strangers and Mark.USEFUL in marks else IGNORED, *[IGNORED] * (len(ids) - 1)]
+            wanted = [related if varied and Mark.USEFUL in marks else IGNORED, *[IGNORED] * (len(ids) - 1)]
             for place, mark in zip(places, marks, strict=True):
                 if mark is not None:
                     wanted[place : place + 2] = answers[mark]
@@ -73,7 +75,7 @@ class VerifierTask:
         return torch.nn.functional.cross_entropy(self.network.lm_head(states[taught]).float(), wanted[taught])
 
 
-def mismatched(pairs: Sequence[Marked]) -> list[Texts]:
+def _mismatched(pairs: Sequence[Marked]) -> list[Texts]:
     """Texts of different pairs, which need no marker. Those of a like length tend to be of a like kind."""
     explained = sorted((pair.texts for pair in pairs if pair.useful), key=lambda texts: len("".join(texts)))
     return [

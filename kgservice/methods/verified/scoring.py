@@ -48,5 +48,5 @@ def probability(evidence: Evidence, calibration: Mapping[str, Sequence[float]]) 
 
 
 def vouched_probability(evidence: Evidence, calibration: Mapping[str, Sequence[float]]) -> float:
-    """For a user's own fact between the texts. The verifier does not know their field, and may only raise it."""
+    """For a user's own fact between the texts, whose field the verifier does not know."""
     return max(EVEN_ODDS, probability(evidence._replace(true=max(evidence.true, CERTAIN), related=0), calibration))
