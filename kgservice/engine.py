@@ -197,9 +197,10 @@ class Engine:
             if problem:
                 return replace(row, error=f"{pair.place}: {problem}" if pair.place else problem)
             if pair.alone:
-                facts = self.facts(pair.text_a, options.top or DEFAULT_FACTS) if self.knowledge.has_facts else []
+                concepts, top = self.concepts(pair.text_a), options.top or DEFAULT_FACTS
+                facts = self._fact_finder.facts(pair.text_a, concepts, top) if self.knowledge.has_facts else []
                 reason = "The sentence has no neighbour." + ("" if facts else " No stored fact is about it.")
-                return replace(row, concepts_a=labels(self.concepts(pair.text_a)), facts=facts, reason=reason)
+                return replace(row, concepts_a=labels(concepts), facts=facts, reason=reason)
             question = questions[pair.text_a, pair.text_b]
             row = replace(row, concepts_a=labels(question.concepts_a), concepts_b=labels(question.concepts_b))
             if paths := best[question]:

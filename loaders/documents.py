@@ -9,7 +9,7 @@ from pathlib import Path
 
 from kgservice.errors import InputError
 from kgservice.files import digest, file_digest
-from kgservice.loaders.pairs import IKAT_FILES, PairFile, Pairs, as_pairs, text_layout
+from kgservice.loaders.pairs import PairFile, Pairs, as_pairs, ikat_files, text_layout
 from kgservice.loaders.source import Source
 from kgservice.loaders.tables import HEADER_SEARCH_ROWS, has_header, read_table
 from kgservice.progress import notice
@@ -49,7 +49,7 @@ def open_input(
 def _plain_files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path] if Source(path).suffix in PLAIN and not _is_table(Source(path)) else []
-    if any(path.glob(IKAT_FILES)) or any(path.glob(f"corpus/{IKAT_FILES}")):
+    if ikat_files(path):
         return []
     visible = (file for file in path.rglob("*") if not any(part[0] == "." for part in file.relative_to(path).parts))
     files = {file: bool(_plain_files(file)) for file in sorted(visible) if file.is_file()}

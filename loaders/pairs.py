@@ -50,7 +50,7 @@ class PairFile:
     def files(self) -> list[Path]:
         if not self.path.is_dir():
             return [Source(self.path).path]
-        files = sorted(self.path.glob(IKAT_FILES)) or sorted(self.path.glob(f"corpus/{IKAT_FILES}"))
+        files = ikat_files(self.path)
         if not files:
             raise InputError(f"{self.path} holds no plain text, nor IKAT's {IKAT_FILES} files. Name one file.")
         return files
@@ -96,6 +96,10 @@ def as_pairs(rows: Iterable[Row]) -> Iterator[Pair]:
 
 def _first_line(source: Source) -> str:
     return next(source.lines(), "") if source.suffix in {".tsv", ".txt"} else ""
+
+
+def ikat_files(folder: Path) -> list[Path]:
+    return sorted(folder.glob(IKAT_FILES)) or sorted(folder.glob(f"corpus/{IKAT_FILES}"))
 
 
 def ikat_rows(source: Source) -> Iterator[tuple[Pair, list[str]]]:

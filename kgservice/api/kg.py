@@ -19,8 +19,8 @@ from kgservice.lookups import stages
 from kgservice.lookups.edges import Filters, find_edges
 from kgservice.lookups.paths import find_paths
 from kgservice.lookups.similar import Neighbour
-from kgservice.methods.options import Options, checked_window, positive
-from kgservice.qa.limits import one_question
+from kgservice.methods.options import Options, checked_top, checked_window, positive
+from kgservice.qa.limits import one_question, unanswerable
 from kgservice.records import Decided, Decision, Pair, Path, RelevantFact, Run, Statement, to_json
 from kgservice.runs.enrichment import BATCH_SIZE
 from kgservice.text.concepts import Concept
@@ -122,7 +122,7 @@ class KG:
         with self._answering:  # Several at once would only share the same cores, and each load the model.
             found = self.engine.answerer.answer(item, positive("top", top))
         if found.error:
-            raise InputError(f"Cannot answer this: {found.error}.")
+            raise unanswerable(found.error)
         return Answered(**vars(found))
 
     def concepts(self, text: str) -> Rows[Concept]:
@@ -144,7 +144,7 @@ class KG:
     ) -> Rows[Statement]:
         """A term's stored edges, in all its word forms: the best `top` facts, and then the best `top` predictions."""
         engine, filters = self.engine, _filters(relation, origin, min_score)
-        return Rows(find_edges(engine.connection, engine.blocklist, term, filters, _limit(top)).shown)
+        return Rows(find_edges(engine.connection, engine.blocklist, term, filters, checked_top(top)).shown)
 
     def paths(
         self,
@@ -161,7 +161,9 @@ class KG:
         if hops not in (1, 2, 3):
             raise InputError(f"hops is {hops!r}, and must be 1, 2 or 3.")
         engine, filters = self.engine, _filters(relation, origin, min_score)
-        return Rows(find_paths(engine.connection, engine.blocklist, (source, target), filters, _limit(top), hops).shown)
+        return Rows(
+            find_paths(engine.connection, engine.blocklist, (source, target), filters, checked_top(top), hops).shown
+        )
 
     def similar(self, *terms: str, top: int = 10) -> Rows[Neighbour]:
         """The terms nearest to a word, a phrase or a set."""
@@ -231,7 +233,3 @@ class KG:
 def _filters(relation: Names, origin: Names, min_score: float | None) -> Filters:
     relations, origins = ([names] if isinstance(names, str) else names for names in (relation, origin))
     return Filters(relations, origins, min_score)
-
-
-def _limit(top: int | None) -> int | None:
-    return None if top is None else positive("top", top)

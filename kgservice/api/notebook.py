@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import jinja2
 
 from kgservice.records import Result
-from kgservice.vocabulary.terms import lemma
+from kgservice.vocabulary.terms import is_at_head
 
 MAX_ROWS = 12
 LETTER = 7.2  # The width of one in pixels, about.
@@ -56,7 +56,7 @@ def _pieces(here: str, edges: Sequence[Edge]) -> list[Piece]:
 
     add(here, 20)
     for edge in edges:
-        forwards = edge["head"] == here or (edge["tail"] != here and lemma(edge["head"]) == lemma(here))
+        forwards = is_at_head(here, edge["head"], edge["tail"])
         add(edge["relation"], 60, edge, forwards)
         add(here := edge["tail" if forwards else "head"], 20)
     return pieces

@@ -33,7 +33,7 @@ def answer(
     from kgservice.engine import Engine
     from kgservice.loaders.questions import read_questions
     from kgservice.progress import notice
-    from kgservice.qa.limits import one_question, usable
+    from kgservice.qa.limits import one_question, unanswerable, usable
 
     items = usable([*read_questions(file)], file) if file else [one_question(question or "", choices or [])]
     answerer = Engine(device=device).answerer
@@ -41,7 +41,7 @@ def answer(
     for item in items:
         found = answerer.answer(item, top)
         if found.error and not file:
-            raise InputError(f"Cannot answer this: {found.error}.")
+            raise unanswerable(found.error)
         if found.error:
             notice(found.error)
             unusable += 1

@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from kgservice.records import Answer, Path, Result, Statement, to_json
-from kgservice.vocabulary.terms import lemma
+from kgservice.vocabulary.terms import is_at_head
 
 if TYPE_CHECKING:
     from kgservice.evaluation import report
@@ -155,7 +155,7 @@ def _chain(path: Path) -> Text:
     here = path.source
     chain = plain(here, "cyan")
     for edge in path.edges:
-        forwards = edge.head == here or (edge.tail != here and lemma(edge.head) == lemma(here))
+        forwards = is_at_head(here, edge.head, edge.tail)
         here = edge.tail if forwards else edge.head
         chain += plain(f" -{edge.relation}-> " if forwards else f" <-{edge.relation}- ", "magenta")
         chain += plain(here, "cyan")

@@ -164,17 +164,16 @@ class BertScore:
 
     @cached_property
     def _model(self) -> Any:
-        import torch
         from transformers import AutoModel
 
-        from kgservice.models.networks import has_bfloat16, torch_device
+        from kgservice.models.networks import fastest_float, torch_device
 
         device = torch_device(self._asked_device)
         # Not the package's loader, which takes any folder with "t5" in its path for a T5 model.
         model = AutoModel.from_pretrained(
             ROBERTA_LARGE.folder, num_hidden_layers=self.LAYERS, add_pooling_layer=False, attn_implementation="eager"
         )
-        return model.to(device, torch.bfloat16 if has_bfloat16(device) else torch.float32)
+        return model.to(device, fastest_float(device))
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Stored edges, found however a term is typed."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import NamedTuple, Self
@@ -85,6 +85,13 @@ def hops(
     parameters = {"lemmas": list(lemmas), "language": language, "others": towards and list(towards)}
     for row in connection.stream(query("edges"), {**parameters, **vars(filters), "weak": sorted(WEAK)}):
         yield Hop._make([*row["hop"], Statement(*row["edge"])])
+
+
+def known_edges(found: Iterable[Hop], blocklist: Blocklist) -> Iterator[Statement]:
+    """The facts and accepted edges that may be shown."""
+    return (
+        edge for *_, edge in found if edge.status != "predicted" and not blocklist.blocks_edge(edge.head, edge.tail)
+    )
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from kgservice.engine import Engine
-from kgservice.lookups.edges import Filters, hops
+from kgservice.lookups.edges import Filters, hops, known_edges
 from kgservice.lookups.terms import Term
 from kgservice.methods.direct import THRESHOLD
 from kgservice.models.corec import LABELS
@@ -51,8 +51,7 @@ def _facts(engine: Engine, term: Term, filters: Filters, other: Term | None = No
     if engine.knowledge.connection is None:
         return []
     stored = hops(engine.connection, [term.lemma], term.language, filters, towards=[other.lemma] if other else None)
-    known = (edge for *_, edge in stored if edge.status != "predicted")
-    return [edge for edge in known if not engine.blocklist.blocks_edge(edge.head, edge.tail)]
+    return list(known_edges(stored, engine.blocklist))
 
 
 def _vetted(engine: Engine, guesses: Iterable[Statement]) -> Iterator[Statement]:

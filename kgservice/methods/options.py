@@ -48,7 +48,7 @@ class Options:
             raise InputError(f"min_score is {min_score}, and must be from 0 to 1.")
         return cls(
             MethodName(method),
-            top if top is None else positive("top", top),
+            checked_top(top),
             None if min_score is None else float(min_score),
         )
 
@@ -65,6 +65,10 @@ def positive(name: str, count: int) -> int:
         hint = " None gives all." if str(count) == "all" else ""
         raise InputError(f"{name} is {count!r}, and must be a whole number from 1 to {MAX_COUNT:,}.{hint}")
     return int(count)
+
+
+def checked_top(top: int | None) -> int | None:
+    return None if top is None else positive("top", top)
 
 
 def checked_window(window: int) -> int:

@@ -43,10 +43,9 @@ def adapt(blocks: Iterable[nn.Module]) -> None:
                 block.set_submodule(name, Adapter(module))
 
 
-def merge(network: nn.Module) -> None:
-    for name, module in list(network.named_modules()):
-        if isinstance(module, Adapter):
-            network.set_submodule(name, module.merged())
+def set_weights(network: nn.Module, arrays: Mapping[str, np.ndarray]) -> None:
+    for name, array in arrays.items():
+        network.get_parameter(name).data.copy_(torch.from_numpy(array))
 
 
 def adapted_t5(
@@ -63,13 +62,14 @@ def adapted_t5(
     )
     network.requires_grad_(False)
     adapt([*network.encoder.block[config.num_layers // 2 :], *network.decoder.block])
-    for name, array in (adapters or {}).items():
-        network.get_parameter(name).data.copy_(torch.from_numpy(array))
+    set_weights(network, adapters or {})
     return network
 
 
 def merged_t5(base: Path, adapters: Mapping[str, np.ndarray]) -> T5ForConditionalGeneration:
     """In bfloat16, which halves the memory, and is still finer than the int8 that it will become."""
     network = adapted_t5(base, torch.bfloat16, adapters)
-    merge(network)
+    for name, module in list(network.named_modules()):
+        if isinstance(module, Adapter):
+            network.set_submodule(name, module.merged())
     return network

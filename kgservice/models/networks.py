@@ -31,6 +31,10 @@ def has_bfloat16(device: str) -> bool:
     return bool(torch.cpu._is_avx512_bf16_supported())
 
 
+def fastest_float(device: str) -> torch.dtype:
+    return torch.bfloat16 if has_bfloat16(device) else torch.float32
+
+
 @torch.no_grad()
 def with_differences(network: Network, differences: dict[str, np.ndarray]) -> Network:
     """Add what training changed to a network as it starts."""

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from kgservice.graph.connection import Connection
-from kgservice.lookups.edges import Filters, hops
+from kgservice.lookups.edges import Filters, hops, known_edges
 from kgservice.lookups.paths import stored_path
 from kgservice.qa.limits import question_problem
 from kgservice.qa.model import KagNet, attention, blended, read_graphs
@@ -60,9 +60,8 @@ class Answerer:
         )
 
     def _edge(self, near: str, far: str) -> Statement | None:
-        stored = (hop.edge for hop in hops(self._connection, [near], "en", Filters(), towards=[far]))
-        known = (edge for edge in stored if edge.status != "predicted" and edge.relation not in UNSEARCHED)
-        return next((edge for edge in known if not self._blocklist.blocks_edge(edge.head, edge.tail)), None)
+        known = known_edges(hops(self._connection, [near], "en", Filters(), towards=[far]), self._blocklist)
+        return next((edge for edge in known if edge.relation not in UNSEARCHED), None)
 
 
 def _most(shares: np.ndarray, top: int) -> Iterator[tuple[int, float]]:

@@ -27,8 +27,12 @@ def one_question(question: str, choices: Sequence[str] | Mapping[str, str]) -> M
     """With no other row to go on to, one that cannot be used is an error."""
     item = MultipleChoice(question, dict(choices) if isinstance(choices, Mapping) else labelled(choices))
     if problem := "the choices must be a list" if isinstance(choices, str) else question_problem(item):
-        raise InputError(f"Cannot answer this: {problem}.")
+        raise unanswerable(problem)
     return item
+
+
+def unanswerable(problem: str) -> InputError:
+    return InputError(f"Cannot answer this: {problem}.")
 
 
 def usable(items: list[MultipleChoice], file: Path) -> list[MultipleChoice]:

@@ -7,6 +7,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from kgservice.models.adapted import set_weights
 from kgservice.models.bundle import Bundle
 from kgservice.qa.network import GraphModule, Graphs, Parts, Reading
 from kgservice.qa.schemas import Schema
@@ -26,8 +27,7 @@ class KagNet(nn.Module):
         """The graph module is small, and stays on the CPU with the graph."""
         statements = StatementEncoder(bundle.base.folder, device)
         model = cls(statements, TransE(), GraphModule(statements.width, Parts()), bundle.options["blend"])
-        for name, array in bundle.read_arrays().items():
-            model.get_parameter(name).data.copy_(torch.from_numpy(array))
+        set_weights(model, bundle.read_arrays())
         statements.to(device)
         return model.eval()
 

@@ -10,7 +10,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from kgservice.errors import InputError
 from kgservice.models.adapted import adapt
-from kgservice.models.networks import has_bfloat16
+from kgservice.models.networks import fastest_float, has_bfloat16
 from kgservice.records import MultipleChoice
 
 PADDING, QUESTION = -1, 0  # Whose a token is. The choices count from 1.
@@ -28,7 +28,7 @@ class StatementEncoder(nn.Module):
         if (kind := AutoConfig.from_pretrained(base).model_type) not in {"bert", "roberta"}:
             raise InputError(f"KagNet needs a BERT or a RoBERTa model, not a {kind} model.")
         self._tokenizer = AutoTokenizer.from_pretrained(base)
-        dtype = torch.bfloat16 if has_bfloat16(device) else torch.float32
+        dtype = fastest_float(device)
         self.encoder = AutoModel.from_pretrained(
             base, dtype=dtype, add_pooling_layer=False, hidden_dropout_prob=0.0, attention_probs_dropout_prob=0.0
         ).requires_grad_(False)

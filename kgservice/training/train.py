@@ -23,7 +23,7 @@ from kgservice.models.adapted import adapted_t5
 from kgservice.models.base import DISTILGPT2, FLAN_T5, MINILM, ROBERTA_LARGE, WEIGHTS, BaseModel
 from kgservice.models.bundle import Bundle
 from kgservice.models.minilm import MiniLM
-from kgservice.models.networks import has_bfloat16
+from kgservice.models.networks import fastest_float
 from kgservice.models.retriever import PREFIX
 from kgservice.models.verifier import Verifier
 from kgservice.progress import notice
@@ -152,7 +152,7 @@ class Training:
         if start and start.base.sha256 != self._base.sha256:
             raise InputError(f"This goes on from a model that is built on {start.base.name}. Drop --base.")
         torch.manual_seed(self.recipe.schedule.seed)
-        dtype = torch.bfloat16 if has_bfloat16(self.device) else torch.float32
+        dtype = fastest_float(self.device)
         return adapted_t5(self.recipe.base.folder, dtype, start.read_arrays() if start else None)
 
     @property

@@ -95,6 +95,11 @@ def differ_in_number_only(one: str, other: str) -> bool:
     return one == other or _without_number(one) == _without_number(other)
 
 
+def is_at_head(here: str, head: str, tail: str) -> bool:
+    """Whether a path that has reached `here` takes this edge forwards. It may have come by another word form."""
+    return head == here or (tail != here and lemma(head) == lemma(here))
+
+
 def is_plural(noun: str) -> bool:
     """
     >>> [is_plural(noun) for noun in ["horses", "children", "geese", "glass", "price"]]
