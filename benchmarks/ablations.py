@@ -39,14 +39,16 @@ def main(explagraphs: Path, copa_sse: Path) -> None:
     )
     pairs = [*filter(calibrates, marked_rounds(outside)[0])]
     engine = Engine(graph=False)
-    verifier = Verifier(engine.bundle("verifier"))
-    vectors = engine.minilm.vectors(as_clause(triple) for pair in pairs for triple in pair.triples)
+    verifier = Verifier(engine.models.bundle("verifier"))
+    vectors = engine.models.minilm.vectors(as_clause(triple) for pair in pairs for triple in pair.triples)
     scored = [
         [
             Edge(*triple, probability(one, verifier.calibration), origin)
             for triple, origin, one in zip(pair.triples, pair.origins, evidence, strict=True)
         ]
-        for pair, evidence in zip(pairs, gather([pair[:2] for pair in pairs], verifier, engine.minilm), strict=True)
+        for pair, evidence in zip(
+            pairs, gather([pair[:2] for pair in pairs], verifier, engine.models.minilm), strict=True
+        )
     ]
 
     def row(name: str, answers: list[list[Edge]]) -> dict[str, object]:

@@ -15,7 +15,7 @@ from random import Random
 import numpy as np
 
 from kgservice.engine import Engine
-from kgservice.lookups.edges import Filters, hops
+from kgservice.lookups.edges import Filters, Neighbourhood
 from kgservice.vocabulary.terms import lemma
 
 TOP = 10
@@ -23,7 +23,7 @@ TOP = 10
 
 def heaviest(engine: Engine, text: str) -> list[str]:
     lemmas = {lemma(concept.name) for concept in engine.concepts(text)}
-    edges = [hop.edge for hop in hops(engine.connection, lemmas, "en", Filters(origins=["conceptnet"]))]
+    edges = [hop.edge for hop in Neighbourhood(engine.connection, filters=Filters(origins=["conceptnet"])).hops(lemmas)]
     edges.sort(key=lambda edge: -(edge.weight or 1.0))
     allowed = (edge for edge in edges if not engine.blocklist.blocks_edge(edge.head, edge.tail))
     return list(dict.fromkeys(f"{edge.head} {edge.relation} {edge.tail}" for edge in allowed))[:TOP]

@@ -11,7 +11,7 @@ from filelock import FileLock
 
 from kgservice import settings
 from kgservice.errors import SetupError
-from kgservice.files import built_once
+from kgservice.files import built_once, draft_folder, file_digest
 from kgservice.progress import Advance, progress
 
 CHANNEL = "conda-forge"
@@ -21,6 +21,7 @@ TIMEOUT_SECONDS = 60
 def download(url: str, sha256: str | None, target: Path, advance: Advance | None = None) -> Path:
     """Fetch a file unless it is there and intact. `advance` is told the bytes as they arrive."""
     import pooch
+    import requests
 
     pooch.get_logger().setLevel(logging.ERROR)
     downloader = pooch.HTTPDownloader(
@@ -29,11 +30,13 @@ def download(url: str, sha256: str | None, target: Path, advance: Advance | None
     target.parent.mkdir(parents=True, exist_ok=True)
     try:
         with FileLock(target.with_name(f"{target.name}.lock")):
-            pooch.retrieve(url, sha256, fname=target.name, path=target.parent, downloader=downloader)
+            if not target.exists() or (sha256 and file_digest(target) != sha256):
+                with draft_folder(target) as draft:
+                    Path(pooch.retrieve(url, sha256, path=draft, downloader=downloader)).replace(target)
+    except requests.RequestException as error:
+        raise SetupError(f"Cannot download {url} ({_root_cause(error)}). Check the connection.") from error
     except ValueError as error:
         raise SetupError(f"{url} arrived damaged: its checksum differs. Try again.") from error
-    except OSError as error:
-        raise SetupError(f"Cannot download {url} ({_root_cause(error)}). Check the connection.") from error
     return target
 
 

@@ -1,11 +1,9 @@
 """The one object behind every interface. Each part is loaded when it is first needed."""
 
-from collections.abc import Collection, Iterable, Sequence
-from copy import copy
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from operator import add
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from kgservice import __version__
 from kgservice.errors import GraphError, InputError
@@ -16,7 +14,7 @@ from kgservice.graph.knowledge import Knowledge
 from kgservice.graph.store import connect
 from kgservice.lookups.facts import FactFinder
 from kgservice.methods.accepted import Accepted
-from kgservice.methods.base import Method, Question, Ranking, rank
+from kgservice.methods.base import LinkByLink, Linker, Method, Question, Ranking
 from kgservice.methods.chaining import ForwardChaining
 from kgservice.methods.combiner import Preferring
 from kgservice.methods.direct import DirectLinks
@@ -27,15 +25,10 @@ from kgservice.methods.results import Found, labels, why_none, worded
 from kgservice.methods.static import StaticPaths
 from kgservice.methods.verified.method import Verified
 from kgservice.methods.verified.proposers import Stored, Written
-from kgservice.models.bundle import Bundle
-from kgservice.models.comet import Comet
-from kgservice.models.corec import Corec
-from kgservice.models.explainer import Explainer
 from kgservice.models.minilm import MiniLM
-from kgservice.models.verifier import Verifier
+from kgservice.models.shelf import Models
 from kgservice.records import Edge, Pair, RelevantFact, Result, Run, Texts
 from kgservice.text.concepts import Concept, ConceptExtractor
-from kgservice.text.language import English
 from kgservice.vectors.numberbatch import Numberbatch
 from kgservice.vectors.space import VectorSpace
 from kgservice.vocabulary.blocklist import Blocklist
@@ -43,35 +36,29 @@ from kgservice.vocabulary.blocklist import Blocklist
 if TYPE_CHECKING:
     from kgservice.lookups.similar import Similarity
     from kgservice.qa.answering import Answerer
-    from kgservice.qa.model import KagNet
 
 RUN_ID_LENGTH = 10
 DEFAULT_FACTS = 10
-FROM_THE_GRAPH = ("knowledge", "space", "verified", "similarity", "answerer", "_static", "_fact_finder")
 
 
 class Engine:
     """It sees the graph's knowledge as it was at first use. `refreshed` follows later loads and decisions."""
 
-    def __init__(self, *, graph: bool = True, device: str = "auto") -> None:
+    def __init__(self, *, graph: bool = True, device: str = "auto", models: Models | None = None) -> None:
         self.uses_graph = graph
-        self.device = device
-        self._bundles: dict[str, Bundle] = {}
+        self.models = models or Models(device)
 
-    def refreshed(self) -> Self:
+    def refreshed(self) -> "Engine":
         """Return this engine if the graph is as it was, and else one that shares its models."""
-        stale: tuple[str, ...] = FROM_THE_GRAPH
+        if not self.uses_graph:
+            return self
+        connection, fresh = self.connection, Engine(models=self.models)
         try:
-            if not self.uses_graph or self.knowledge.is_current:
+            if self.knowledge.is_current:
                 return self
+            fresh.connection = connection
         except GraphError:
-            if "connection" not in vars(self):
-                raise
-            self.connection.close()  # Neo4j has stopped or restarted, perhaps on another port.
-            stale += ("connection",)
-        fresh = copy(self)
-        for name in stale:
-            vars(fresh).pop(name, None)
+            connection.close()  # Neo4j has stopped or restarted, perhaps on another port.
         _ = fresh.knowledge
         return fresh
 
@@ -90,46 +77,15 @@ class Engine:
         return Blocklist.load()
 
     @cached_property
-    def english(self) -> English:
-        return English()
-
-    @cached_property
-    def corec(self) -> Corec:
-        return Corec(self.bundle("corec"), self.device)
-
-    @cached_property
-    def comet(self) -> Comet:
-        return Comet.load(self.bundle("comet"), self.minilm, self.device)
-
-    @cached_property
-    def explainer(self) -> Explainer:
-        return Explainer(self.bundle("explainer"), self.device)
-
-    @cached_property
-    def verifier(self) -> Verifier:
-        return Verifier(self.bundle("verifier"), self.device)
-
-    @cached_property
-    def minilm(self) -> MiniLM:
-        return MiniLM(self.device)
-
-    @cached_property
     def space(self) -> VectorSpace:
         dimensions = self.knowledge.dimensions
-        return Numberbatch(self.connection, dimensions) if dimensions else self.minilm
+        return Numberbatch(self.connection, dimensions) if dimensions else self.models.minilm
 
     @cached_property
     def similarity(self) -> "Similarity":
         from kgservice.lookups.similar import Similarity  # FAISS is slow to import.
 
-        return Similarity(self.connection, self.knowledge, self.blocklist, lambda: self.minilm)
-
-    @cached_property
-    def kagnet(self) -> "KagNet":
-        from kgservice.models.networks import torch_device  # So is PyTorch.
-        from kgservice.qa.model import KagNet
-
-        return KagNet.load(self.bundle("kagnet"), torch_device(self.device))
+        return Similarity(self.connection, self.knowledge, self.blocklist, self.models, self.vectors_name)
 
     @cached_property
     def answerer(self) -> "Answerer":
@@ -137,17 +93,12 @@ class Engine:
         from kgservice.qa.answering import Answerer
         from kgservice.qa.world import World
 
-        world = World.load(self.knowledge, self.blocklist, self.minilm, self.kagnet.transe)
-        return Answerer(self.kagnet, world, self.connection, self.blocklist)
+        world = World.load(self.knowledge, self.blocklist, self.models.minilm, self.models.kagnet.transe)
+        return Answerer(self.models.kagnet, world, self.connection, self.blocklist)
 
     @property
     def vectors_name(self) -> str:
         return Numberbatch.name if self.knowledge.dimensions else MiniLM.name
-
-    def bundle(self, kind: str) -> Bundle:
-        if kind not in self._bundles:
-            self._bundles[kind] = Bundle.find(kind)
-        return self._bundles[kind]
 
     def concepts(self, text: str, *, plurals: bool = False) -> list[Concept]:
         if problem := text_problem(text):
@@ -190,7 +141,7 @@ class Engine:
         problems = [pair_problem(pair) for pair in pairs]
         usable = [(p.text_a, p.text_b) for p, problem in zip(pairs, problems, strict=True) if not (problem or p.alone)]
         questions = self.questions(usable, options)
-        best = self._search(questions.values(), options)
+        best = self._search([*questions.values()], options)
 
         def result(pair: Pair, problem: str | None) -> Result:
             row = Result(id=pair.id, text_a=pair.text_a, text_b=pair.text_b, meta=pair.meta, run=run, paths=[])
@@ -235,51 +186,48 @@ class Engine:
         self._search([], options)
 
     def method(self, name: MethodName) -> Method:
-        """Return one of the paper's methods, which link concept to concept."""
+        return self.verified if name is MethodName.VERIFIED else LinkByLink(self._linker(name))
+
+    def _linker(self, name: MethodName) -> Linker:
         match name:
             case MethodName.COREC:
-                return DirectLinks(self.corec)
+                return DirectLinks(self.models.corec)
             case MethodName.COMET:
-                return ForwardChaining(self.comet, self.space, self.english)
+                return ForwardChaining(self.models.comet, self.space, self.models.english)
             case MethodName.CONNECT:
-                return Preferring(self.method(MethodName.COREC), self.method(MethodName.COMET))
+                return Preferring(self._linker(MethodName.COREC), self._linker(MethodName.COMET))
             case _:
                 return self._static
 
     @cached_property
     def verified(self) -> Verified:
-        proposers = Written(self.explainer, self.knowledge, lambda: self.space), Stored(self.knowledge, self.minilm)
-        return Verified(proposers, self.verifier, self.minilm)
+        proposers = (
+            Written(self.models.explainer, self.knowledge, lambda: self.space),
+            Stored(self.knowledge, self.models.minilm),
+        )
+        return Verified(proposers, self.models.verifier, self.models.minilm)
 
     @cached_property
     def _fact_finder(self) -> FactFinder:
-        return FactFinder(self.connection, self.blocklist, self.minilm, self.english)
+        return FactFinder(self.connection, self.blocklist, self.models.minilm, self.models.english)
 
     @cached_property
     def _static(self) -> StaticPaths:
-        connection = self.connection
-        if not self.knowledge.sources:
-            raise InputError("The static methods search stored facts, and there are none. Run `kg load conceptnet`.")
+        connection = self.knowledge.with_facts("A static method")
         prepare_gds(connection)
         return StaticPaths(connection, avoided=self.blocklist.lemmas)
 
-    def _search(self, questions: Collection[Question], options: Options) -> Found:
-        wanted = [(question, link) for question in questions for link in question.links()]
-        accepted = Accepted(self.knowledge.decisions.values()).paths(wanted)
-        if options.method is MethodName.VERIFIED:
-            rank(wanted, accepted)
-            for question, paths in zip(questions, self.verified.paths(list(questions)), strict=True):
-                question.ranking.add(paths)
-        else:
-            rank(wanted, map(add, accepted, self.method(options.method).paths(wanted)))
+    def _search(self, questions: Sequence[Question], options: Options) -> Found:
+        LinkByLink(Accepted(self.knowledge.decisions.values())).search(questions)
+        self.method(options.method).search(questions)
         best: Found = {question: question.ranking.paths for question in questions}
         if options.method is MethodName.STATIC_REPLACED:
-            best = with_specific_relations(best, self.corec)
-        return worded(best, self.english)
+            best = with_specific_relations(best, self.models.corec)
+        return worded(best, self.models.english)
 
     def _concepts(self, texts: Iterable[str], *, plurals: bool) -> dict[str, list[Concept]]:
-        extractor = ConceptExtractor(self.english, self.blocklist, lambda: self.space)
+        extractor = ConceptExtractor(self.models.english, self.blocklist, lambda: self.space)
         return extractor.extract(texts, self.knowledge, plurals=plurals)
 
     def _versions(self, options: Options) -> dict[str, str]:
-        return {kind: self.bundle(kind).version for kind in options.method.models}
+        return {kind: self.models.bundle(kind).version for kind in options.method.models}

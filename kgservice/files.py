@@ -11,8 +11,12 @@ from pathlib import Path
 import orjson
 import psutil
 from filelock import FileLock
+from isal.isal_zlib import crc32
 
 from kgservice.errors import InputError
+from kgservice.progress import notice
+
+CHECKSUMS = ".checksums.json"
 
 
 def check_target(path: Path, *, overwrite: bool) -> None:
@@ -41,21 +45,56 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def built_once(folder: Path, build: Callable[[Path], object]) -> Path:
-    """Return `folder`, first having `build` fill it if it is missing.
+    """Return `folder`, first having `build` fill it if it is missing or damaged.
 
     A second process waits for the first. An interrupted build leaves only its draft, which the next
     build starts afresh.
     """
-    if not folder.exists():
+    if not _is_intact(folder):
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_name(f"{folder.name}.lock")):
-            if not folder.exists():
-                draft = folder.with_name(f"{folder.name}.draft")
-                shutil.rmtree(draft, ignore_errors=True)
-                draft.mkdir()
-                build(draft)
-                draft.rename(folder)
+            if not _is_intact(folder):
+                if folder.exists():
+                    notice(f"{folder} is damaged, and is made again.")
+                    shutil.rmtree(folder)
+                with draft_folder(folder) as draft:
+                    build(draft)
+                    files = (file for file in draft.rglob("*") if file.is_file() and not file.is_symlink())
+                    sums = {str(file.relative_to(draft)): _checksum(file) for file in files}
+                    (draft / CHECKSUMS).write_bytes(orjson.dumps(sums))
+                    draft.rename(folder)
     return folder
+
+
+@contextmanager
+def draft_folder(path: Path) -> Iterator[Path]:
+    """Yield an empty folder beside `path`, for whoever holds its lock."""
+    draft = path.with_name(f"{path.name}.draft")
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir()
+    try:
+        yield draft
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def _is_intact(folder: Path) -> bool:
+    if not (folder / CHECKSUMS).exists():
+        return any(file.is_file() for file in folder.rglob("*"))
+    try:
+        sums = orjson.loads((folder / CHECKSUMS).read_bytes())
+        return all(_checksum(folder / name) == checksum for name, checksum in sums.items())
+    except (FileNotFoundError, ValueError):
+        return False
+
+
+def _checksum(path: Path) -> int:
+    """It is as quick as reading, so that every use can afford it."""
+    checksum = 0
+    with path.open("rb", buffering=0) as file:
+        while block := file.read(1 << 18):
+            checksum = crc32(block, checksum)
+    return checksum
 
 
 def derived_once(folder: Path, build: Callable[[Path], object]) -> Path:

@@ -1,13 +1,13 @@
 """An input file: compressed or not, read once from start to end, with its position known."""
 
-import gzip
 import io
 import json
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
+
+from isal import igzip, igzip_lib
 
 from kgservice.errors import InputError
 
@@ -55,12 +55,12 @@ class Source:
                 yield line
 
     @contextmanager
-    def _open(self) -> Iterator[gzip.GzipFile | io.BufferedReader]:
+    def _open(self) -> Iterator[igzip.GzipFile | io.BufferedReader]:
         try:
             with self.path.open("rb") as self._file:
-                yield gzip.GzipFile(fileobj=self._file) if self._file.peek().startswith(GZIP) else self._file
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise InputError(f"{self.path} is cut off or damaged ({error}). Fetch it again.") from error
+                yield igzip.GzipFile(fileobj=self._file) if self._file.peek().startswith(GZIP) else self._file
+        except (EOFError, igzip_lib.IsalError, igzip.BadGzipFile) as error:  # type: ignore[misc]
+            raise InputError(f"{self.path} is cut off or damaged ({error}). Delete it, and fetch it again.") from error
         except UnicodeError as error:
             raise InputError(
                 f"{self.path} is not UTF-8 text. Save it as UTF-8 (in Excel: 'CSV UTF-8'), or as .xlsx."

@@ -73,7 +73,7 @@ def test_an_interrupted_build_starts_afresh(tmp_path):
     with pytest.raises(KeyboardInterrupt):
         built_once(tmp_path / "model", fail)
     folder = built_once(tmp_path / "model", lambda draft: (draft / "whole").touch())
-    assert [path.name for path in folder.iterdir()] == ["whole"]
+    assert [path.name for path in folder.glob("[!.]*")] == ["whole"]
 
 
 @pytest.mark.usefixtures("empty_graph")

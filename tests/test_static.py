@@ -7,7 +7,7 @@ from random import Random
 import networkx as nx
 import pytest
 
-from benchmarks import networkx_static
+from benchmarks.baselines import networkx_static
 from kgservice.cypher import query
 from kgservice.errors import GraphError
 from kgservice.graph import connection as connecting

@@ -61,7 +61,7 @@ def test_an_accepted_edge_comes_first_and_once(kg, empty_graph):
 
 def test_a_pair_gets_the_same_answer_alone_as_in_a_batch(engine):
     together = answer(engine, RELATED + UNRELATED, min_score=0)
-    engine.explainer.triples._known.clear()
+    engine.models.explainer.triples._known.clear()
     assert [answer(engine, [texts], min_score=0)[0] for texts in RELATED + UNRELATED] == together
 
 

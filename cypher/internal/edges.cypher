@@ -1,17 +1,32 @@
-// The edges of some lemmas: accepted ones and facts first, then specific before weak, then heavy before light.
-// Takes:   $lemmas, $language, $weak (relations); and filters, each of which may be null: $others (lemmas of
-//          the other end), $relations, $origins, $min_score (which only a prediction can fail)
-// Returns: hop as [near lemma, far lemma, far degree, whether near is the head], edge as the fields of a Statement
+// The edges of some lemmas: accepted ones and facts first, then specific before weak, then those of $forms, then
+// heavy before light.
+// Takes:   $lemmas, $language, $weak (relations), $forms (names), $limit (for the facts, and for the predictions);
+//          and filters, each of which may be null: $others (lemmas of the other end), $max_degree (of that end),
+//          $relations, $origins, $min_score (which only a prediction can fail)
+// Returns: for each of the two kinds, matches (how many there are) and hops, as
+//          [near lemma, far lemma, far degree, whether near is the head, the fields of a Statement]
+// To compare nodes is five times as fast as to read their lemmas.
+WITH COLLECT { MATCH (other:Concept) WHERE other.lemma IN coalesce($others, []) RETURN other } AS others
 MATCH (concept:Concept)-[edge]-(other)
 WHERE concept.lemma IN $lemmas AND concept.language = $language AND concept <> other
-  AND ($others IS NULL OR other.lemma IN $others)
+  AND ($others IS NULL OR other IN others)
+WITH concept, edge, other, COUNT { (other)--() } AS degree, startNode(edge) = concept AS forwards
+WHERE ($max_degree IS NULL OR degree <= $max_degree)
   AND ($relations IS NULL OR type(edge) IN $relations)
   AND ($origins IS NULL OR edge.origin IN $origins)
   AND ($min_score IS NULL OR edge.status <> 'predicted' OR edge.score >= $min_score)
-  AND (concept.lemma <> other.lemma OR startNode(edge) = concept)
-WITH [concept.lemma, other.lemma, COUNT { (other)--() }, startNode(edge) = concept] AS hop, properties(edge) AS own,
-     startNode(edge).name AS head, type(edge) AS relation, endNode(edge).name AS tail
-ORDER BY own.status, relation IN $weak, coalesce(own.weight, own.score, 1.0) DESC, own.support DESC, hop[2] DESC,
-         relation, head, tail, own.origin, own.head_sense, own.tail_sense
-RETURN hop, [head, relation, tail, own.status, own.origin, own.weight, own.score, own.support, nullIf(own.model, ''),
-             nullIf(own.head_sense, ''), nullIf(own.tail_sense, ''), own.refines] AS edge
+  AND (forwards OR concept.lemma <> other.lemma)
+WITH edge.status = 'predicted' AS predicted, collect([concept, edge, other, degree, forwards]) AS found
+RETURN size(found) AS matches, COLLECT {
+  UNWIND found AS hop
+  WITH hop[0] AS concept, hop[1] AS edge, hop[2] AS other, hop[3] AS degree, hop[4] AS forwards
+  ORDER BY edge.status, type(edge) IN $weak, NOT concept.name IN $forms, coalesce(edge.weight, edge.score, 1.0) DESC,
+           edge.support DESC, degree DESC, type(edge), startNode(edge).name, endNode(edge).name, edge.origin,
+           edge.head_sense, edge.tail_sense
+  LIMIT $limit
+  WITH *, properties(edge) AS own
+  RETURN [concept.lemma, other.lemma, degree, forwards, startNode(edge).name, type(edge), endNode(edge).name,
+          own.status, own.origin, own.weight, own.score, own.support, nullIf(own.model, ''),
+          nullIf(own.head_sense, ''), nullIf(own.tail_sense, ''), own.refines]
+} AS hops
+ORDER BY predicted

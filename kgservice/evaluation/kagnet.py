@@ -80,11 +80,11 @@ class KagNetEvaluation:
 
     @cached_property
     def _model(self) -> KagNet:
-        return KagNet.load(self.bundle, torch_device(self.engine.device))
+        return KagNet.load(self.bundle, torch_device(self.engine.models.device))
 
     @cached_property
     def _world(self) -> World:
-        return World.load(self.engine.knowledge, self.engine.blocklist, self.engine.minilm, self._model.transe)
+        return World.load(self.engine.knowledge, self.engine.blocklist, self.engine.models.minilm, self._model.transe)
 
     @cached_property
     def _cases(self) -> list[Case]:
@@ -136,7 +136,7 @@ class KagNetEvaluation:
         return self._compared(("random_paths", "most_attended"), at_random, attended)
 
     def _predicted_edges(self, right: Sample) -> Row:
-        corec = self.engine.corec
+        corec = self.engine.models.corec
         changed = [
             case._replace(schemas=[_with_predictions(one, corec) for one in case.schemas]) for case in self._cases
         ]
@@ -157,7 +157,7 @@ class KagNetEvaluation:
         def trained(parts: Parts, seed: int) -> Sample:
             train, dev, scored = data[parts.pruning]
             with TemporaryDirectory() as folder:
-                device = torch_device(self.engine.device)
+                device = torch_device(self.engine.models.device)
                 module = trained_module(
                     train, self._world, self._model.transe, parts, seed, Path(folder, "graph.pt"), device
                 )

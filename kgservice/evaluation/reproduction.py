@@ -41,8 +41,8 @@ class Reproduction:
         if self.engine.uses_graph:
             self.engine.method(MethodName.STATIC)  # With no facts this fails, and better now than in an hour.
         reports = [
-            corec_report(self.engine.bundle("corec"), split, self.device, self.seed),
-            comet_report(self.engine.bundle("comet"), split, self.device, self.seed),
+            corec_report(self.engine.models.bundle("corec"), split, self.device, self.seed),
+            comet_report(self.engine.models.bundle("comet"), split, self.device, self.seed),
         ]
         for dataset in datasets:
             for report in self._reports(dataset):

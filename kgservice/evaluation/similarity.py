@@ -45,7 +45,7 @@ def similarity_report(
             scores[system] = _scores(metric, texts[system])
         tables += _tables(metric, dataset, scores, resampling)
     models = {
-        "silver_paths": f"corec {engine.bundle('corec').version}",
+        "silver_paths": f"corec {engine.models.bundle('corec').version}",
         "graph": ", ".join(engine.knowledge.sources) or "none",
         **{metric.name: metric.version for metric in metrics},
     }

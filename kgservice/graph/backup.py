@@ -1,13 +1,12 @@
 """Backups of the private Neo4j, in `neo4j-admin`'s own dump format."""
 
 import shutil
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from datetime import datetime
 from pathlib import Path
 
 from kgservice.errors import GraphError, InputError
-from kgservice.files import replacing
+from kgservice.files import draft_folder, replacing
 from kgservice.graph.server import PrivateServer
 from kgservice.graph.store import connect
 from kgservice.progress import progress
@@ -73,13 +72,7 @@ def _unpack(server: PrivateServer, dump: Path, scratch: Path) -> None:
         raise InputError(f"{dump} is damaged, or no backup; the graph is unchanged. {error}") from error
 
 
-@contextmanager
-def _scratch(server: PrivateServer) -> Iterator[Path]:
+def _scratch(server: PrivateServer) -> AbstractContextManager[Path]:
     """Inside the server's folder, since Neo4j misreads absolute paths with letters outside ASCII."""
-    folder = server.folder / "scratch"
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir()
-    try:
-        yield folder
-    finally:
-        shutil.rmtree(folder)
+    server.end_strays()
+    return draft_folder(server.folder / "backup")

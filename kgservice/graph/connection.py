@@ -22,12 +22,28 @@ Row = dict[str, Any]
 ROWS_WORTH_PLANNING = 100
 
 
+class _Unlogged(list[object]):
+    """The driver spells out all parameters for its log, even when that is off. For vectors, this triples a load."""
+
+    def __repr__(self) -> str:
+        return f"[{len(self)} items]"
+
+
+def _unlogged(parameters: Mapping[str, object]) -> Row:
+    return {name: _Unlogged(value) if isinstance(value, list) else value for name, value in parameters.items()}
+
+
+def _rows(result: neo4j.Result) -> Iterator[Row]:
+    keys = result.keys()
+    return (dict(zip(keys, record, strict=True)) for record in result)
+
+
 class Transaction:
     def __init__(self, transaction: neo4j.ManagedTransaction) -> None:
         self._transaction = transaction
 
     def run(self, name: str, /, **parameters: object) -> list[Row]:
-        return [dict(record.items()) for record in self._transaction.run(query(name), parameters)]
+        return list(_rows(self._transaction.run(query(name), _unlogged(parameters))))
 
     def link(self, name: str, relation: str, rows: Sequence[object], /, **parameters: object) -> int:
         """Run a query that merges `$rows` as edges of type `$($relation)`, and return how many are new."""
@@ -35,7 +51,7 @@ class Transaction:
         # Merging is three times as fast with the type in the query's text, which is then planned anew.
         if len(rows) >= ROWS_WORTH_PLANNING and re.fullmatch(r"[A-Za-z0-9_/ ]+", relation):
             text = text.replace("$($relation)", f"`{relation}`")
-        summary = self._transaction.run(text, parameters, relation=relation, rows=rows).consume()
+        summary = self._transaction.run(text, _unlogged({**parameters, "relation": relation, "rows": rows})).consume()
         return summary.counters.relationships_created
 
 
@@ -82,9 +98,8 @@ class Connection:
     ) -> Iterator[Row]:
         """Run any query. Unless `write` is set, the server refuses one that would change something."""
         with self._session(write=write) as session:
-            result = session.run(text, dict(parameters))
-            for record in result:
-                yield dict(record.items())
+            result = session.run(text, _unlogged(parameters))
+            yield from _rows(result)
             if on_change and result.consume().counters.contains_updates:
                 on_change()
 

@@ -61,7 +61,9 @@ class Knowledge:
 
     def with_facts(self, user: str) -> Connection:
         """Return the connection for something that is of no use on an empty graph."""
-        if not (self.connection and self.sources):
+        if not self.connection:
+            raise InputError(f"{user} needs the graph, which is switched off. Drop --no-graph, or graph=False.")
+        if not self.sources:
             raise InputError(f"{user} searches the graph's facts, and there are none. Run `kg load conceptnet`.")
         return self.connection
 

@@ -23,6 +23,7 @@ from kgservice.progress import progress
 START_SECONDS = 300  # Recovery after a kill can take long on a large store.
 STOP_SECONDS = 120
 SERVER_CLASS = "org.neo4j.server.CommunityEntryPoint"
+ADMIN_CLASS = "org.neo4j.cli.AdminTool"
 JAVA_OPTIONS = (
     "-Xmx2g",
     "-XX:+UseParallelGC",
@@ -37,7 +38,7 @@ JAVA_OPTIONS = (
 
 @dataclass(frozen=True)
 class _State:
-    pid: int
+    pid: int | None
     bolt: int
     http: int
     ready: bool = False
@@ -53,14 +54,14 @@ class PrivateServer:
     def address(self) -> Address | None:
         """Return where the server listens, if it is up."""
         state = self._state()
-        return self._address(state) if state and state.ready and self._process(state) else None
+        return self._address(state) if state and state.ready and self._is_running(state) else None
 
     def start(self) -> Address:
         if address := self.address():
             return address
         with self.lock():
             state = self._state()
-            if not (state and self._process(state)):
+            if not (state and self._is_running(state)):
                 state = self._launch(state)
             if not state.ready:
                 self._await(state)
@@ -70,17 +71,26 @@ class PrivateServer:
     def stop(self) -> bool:
         """Stop the server, and return whether it was running."""
         with self.lock():
-            state = self._state()
-            if not (state and (process := self._process(state))):
-                return False
-            self._remember(replace(state, ready=False))
-            process.terminate()
-            deadline = time.monotonic() + STOP_SECONDS
-            while self._process(state):
-                if time.monotonic() > deadline:
-                    raise GraphError(f"Neo4j (process {state.pid}) is still shutting down. See {self._log}.")
-                time.sleep(0.05)
-            return True
+            if state := self._state():
+                self._remember(replace(state, pid=None, ready=False))
+            return self.end_strays()
+
+    def end_strays(self) -> bool:
+        """End our Java processes but the known server: a killed command may have left one, which holds the store."""
+        state = self._state()
+        strays = [process for process in self.processes() if process.pid != (state and state.pid)]
+        for process in strays:
+            with suppress(psutil.NoSuchProcess):
+                process.terminate()
+        deadline = time.monotonic() + STOP_SECONDS
+        while left := [*filter(self._is_ours, strays)]:
+            if time.monotonic() > deadline:
+                raise GraphError(f"Neo4j (process {left[0].pid}) is still shutting down. See {self._log}.")
+            time.sleep(0.05)
+        return bool(strays)
+
+    def processes(self) -> list[psutil.Process]:
+        return [*filter(self._is_ours, psutil.process_iter())]
 
     def lock(self) -> FileLock:
         self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -89,13 +99,14 @@ class PrivateServer:
 
     def admin(self, *arguments: str) -> None:
         """Run `neo4j-admin`."""
-        command, environment = self._java("org.neo4j.cli.AdminTool", *arguments)
+        command, environment = self._java(ADMIN_CLASS, *arguments)
         done = subprocess.run(command, cwd=self.folder, env=environment, capture_output=True, text=True)
         if done.returncode:
             cause = done.stderr.strip().partition("\n\tat ")[0]
             raise GraphError(f"neo4j-admin {' '.join(arguments[:2])} failed: {cause}")
 
     def _launch(self, previous: _State | None) -> _State:
+        self.end_strays()
         # The same ports as last time, where they are free, keep Browser's bookmarks working.
         bolt, http = _free_ports([previous.bolt, previous.http] if previous else [0, 0])
         for name in ("data", "import", "logs"):
@@ -153,19 +164,22 @@ class PrivateServer:
         deadline = time.monotonic() + START_SECONDS
         with progress("Starting Neo4j", None):
             while b"INFO  Started." not in self._log.read_bytes():
-                if not self._process(state):
+                if not self._is_running(state):
                     raise GraphError(f"Neo4j stopped while starting: {_first_error(self._log)} See {self._log}.")
                 if time.monotonic() > deadline:
                     raise GraphError(f"Neo4j has not started after {START_SECONDS} s. See {self._log}.")
                 time.sleep(0.05)
 
-    def _process(self, state: _State) -> psutil.Process | None:
-        """Return the server's process. After a crash, its id may belong to another program."""
+    def _is_running(self, state: _State) -> bool:
+        """After a crash, the server's id may belong to another program."""
+        with suppress(psutil.Error):
+            return state.pid is not None and self._is_ours(psutil.Process(state.pid))
+        return False
+
+    def _is_ours(self, process: psutil.Process) -> bool:
         with suppress(psutil.Error, OSError):
-            process = psutil.Process(state.pid)
-            if SERVER_CLASS in process.cmdline() and self.folder.samefile(process.cwd()):
-                return process
-        return None
+            return not {SERVER_CLASS, ADMIN_CLASS}.isdisjoint(process.cmdline()) and self.folder.samefile(process.cwd())
+        return False
 
     def _address(self, state: _State) -> Address:
         password = self.password_file.read_text().strip()

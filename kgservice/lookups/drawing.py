@@ -2,7 +2,7 @@
 
 from kgservice.graph.connection import Connection
 from kgservice.graph.store import store_state
-from kgservice.lookups.terms import Term, require_known
+from kgservice.lookups.terms import Term, known_forms
 from kgservice.vocabulary.blocklist import Blocklist
 
 SOME_FACTS = "MATCH p = (:Concept)-[{status: 'fact'}]->(:Concept) RETURN p LIMIT 50"
@@ -15,7 +15,7 @@ def first_query(connection: Connection, typed: str | None) -> str:
         return next((run_query(row["run"]) for row in connection.read("run_latest")), SOME_FACTS)
     blocklist = Blocklist.load()
     term = Term.parse(typed, blocklist)
-    require_known(connection, blocklist, term)
+    known_forms(connection, blocklist, term)
     return (
         f"MATCH p = (c:Concept {{lemma: {literal(term.lemma)}, language: {literal(term.language)}}})-[e]-(other) "
         "WHERE other <> c RETURN p "

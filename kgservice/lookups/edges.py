@@ -2,14 +2,12 @@
 
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import NamedTuple, Self
 
-from kgservice.cypher import query
 from kgservice.errors import InputError
 from kgservice.graph.connection import Connection
 from kgservice.graph.store import store_state
-from kgservice.lookups.terms import Term, require_known
+from kgservice.lookups.terms import Term, known_forms
 from kgservice.records import USER, Statement
 from kgservice.vocabulary.blocklist import Blocklist
 from kgservice.vocabulary.relations import CONCEPTNET_RELATIONS, WEAK, relation_key, resolve_relation
@@ -17,6 +15,8 @@ from kgservice.vocabulary.terms import differ_in_number_only
 
 PROVENANCE_TYPES = frozenset({"HAS_PAIR", "HAS_PATH", "USES", "REFINED", "WITHHOLDS"})
 OWN_ORIGINS = ("conceptnet", "explainer", "corec", "comet", USER)
+NO_LIMIT = (1 << 31) - 1
+SPARE_EDGES = 25  # In place of those that the blocklist takes.
 
 
 class Relations:
@@ -73,18 +73,51 @@ class Hop(NamedTuple):
         return (self.edge.head, self.edge.tail) if self.forwards else (self.edge.tail, self.edge.head)
 
 
-def hops(
-    connection: Connection,
-    lemmas: Collection[str],
-    language: str,
-    filters: Filters,
-    *,
-    towards: Collection[str] | None = None,
-) -> Iterator[Hop]:
-    """Yield the edges of all word forms, best first, and not yet checked against the blocklist."""
-    parameters = {"lemmas": list(lemmas), "language": language, "others": towards and list(towards)}
-    for row in connection.stream(query("edges"), {**parameters, **vars(filters), "weak": sorted(WEAK)}):
-        yield Hop._make([*row["hop"], Statement(*row["edge"])])
+class Kind(NamedTuple):
+    best: list[Hop]
+    matches: int
+
+
+@dataclass(frozen=True)
+class Neighbourhood:
+    """The edges of lemmas in all their word forms: best first, and not yet checked against the blocklist."""
+
+    connection: Connection
+    language: str = "en"
+    filters: Filters = Filters()
+
+    def hops(self, lemmas: Collection[str], *, towards: Collection[str] | None = None) -> list[Hop]:
+        return [hop for kind in self.kinds(lemmas, towards=towards) for hop in kind.best]
+
+    def between(self, source: str, target: str) -> set[str]:
+        """The lemmas that have an edge to both, whatever the filters."""
+        [row] = self.connection.read("lemmas_between", source=source, target=target, language=self.language)
+        return set(row["lemmas"])
+
+    def kinds(
+        self,
+        lemmas: Collection[str],
+        *,
+        towards: Collection[str] | None = None,
+        forms: Collection[str] = (),
+        max_degree: int | None = None,
+        limit: int | None = None,
+    ) -> list[Kind]:
+        """The facts and then the predictions, `limit` of each. Edges of these `forms` go before their equals."""
+        rows = self.connection.read(
+            "edges",
+            lemmas=list(lemmas),
+            language=self.language,
+            others=None if towards is None else list(towards),
+            forms=list(forms),
+            max_degree=max_degree,
+            limit=limit or NO_LIMIT,
+            weak=sorted(WEAK),
+            **vars(self.filters),
+        )
+        return [
+            Kind([Hop._make([*hop[:4], Statement(*hop[4:])]) for hop in row["hops"]], row["matches"]) for row in rows
+        ]
 
 
 def known_edges(found: Iterable[Hop], blocklist: Blocklist) -> Iterator[Statement]:
@@ -104,18 +137,15 @@ class EdgeList:
 def find_edges(connection: Connection, blocklist: Blocklist, typed: str, filters: Filters, top: int | None) -> EdgeList:
     """Return the best `top` facts and the best `top` predictions, so that neither crowds the other out."""
     term = Term.parse(typed, blocklist)
+    around = Neighbourhood(connection, term.language, filters.resolved(connection))
+    forms = [name for name in known_forms(connection, blocklist, term) if differ_in_number_only(name, term.name)]
 
-    def rank(hop: Hop) -> tuple[str, bool, bool]:
-        return hop.edge.status, hop.edge.relation in WEAK, not differ_in_number_only(hop.names[0], term.name)
+    def allowed(kind: Kind) -> list[Statement]:
+        return [edge for *_, edge in kind.best if not blocklist.blocks_edge(edge.head, edge.tail)]
 
-    found = hops(connection, [term.lemma], term.language, filters.resolved(connection))
-    edges = [hop.edge for hop in sorted(found, key=rank)]
-    if not edges:
-        require_known(connection, blocklist, term)
-    shown, cut = [], False
-    for predicted in (False, True):
-        kind = (edge for edge in edges if (edge.status == "predicted") == predicted)
-        allowed = (edge for edge in kind if not blocklist.blocks_edge(edge.head, edge.tail))
-        shown += [*islice(allowed, top)]
-        cut |= next(allowed, None) is not None
-    return EdgeList(shown, len(edges), cut)
+    kinds = around.kinds([term.lemma], forms=forms, limit=top and top + SPARE_EDGES)
+    if top and any(len(kind.best) < kind.matches and len(allowed(kind)) <= top for kind in kinds):
+        kinds = around.kinds([term.lemma], forms=forms)
+    found = [*map(allowed, kinds)]
+    shown = [edge for edges in found for edge in edges[:top]]
+    return EdgeList(shown, sum(kind.matches for kind in kinds), cut=len(shown) < sum(map(len, found)))

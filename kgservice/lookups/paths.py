@@ -2,14 +2,14 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice, pairwise, product
 
 from kgservice.errors import InputError
 from kgservice.graph.connection import Connection
-from kgservice.lookups.edges import Filters, Hop, hops
-from kgservice.lookups.terms import Term, require_known
+from kgservice.lookups.edges import Filters, Hop, Neighbourhood
+from kgservice.lookups.terms import Term, known_forms
 from kgservice.records import Edge, Path, Statement, rounded
 from kgservice.text.wording import sentence
 from kgservice.vocabulary.blocklist import Blocklist
@@ -38,11 +38,11 @@ def find_paths(
         raise InputError("The two terms must be of one language.")
     filters = filters.resolved(connection)
     for term in (source, target):
-        require_known(connection, blocklist, term)
+        known_forms(connection, blocklist, term)
     if source.lemma == target.lemma:
         raise InputError(f"{typed[0]!r} and {typed[1]!r} are forms of one term. `kg edges` shows its edges.")
 
-    walks = list(_walks(connection, source, target, filters, length))
+    walks = list(_walks(Neighbourhood(connection, source.language, filters), source.lemma, target.lemma, length))
     ways = Counter((first.near, second.far) for first, second in _distinct_turns(walks))
     scores = (_score(walk, ways) * OTHER_FORM ** _changes_of_form(walk, source, target) for walk in walks)
     scored = sorted(zip(scores, walks, strict=True), key=lambda entry: -entry[0])
@@ -69,24 +69,19 @@ def strength(edge: Statement) -> float:
     return attested * (0.4 if edge.relation in WEAK else 1.0)
 
 
-def _walks(connection: Connection, source: Term, target: Term, filters: Filters, length: int) -> Iterator[Walk]:
-    def of(lemmas: Sequence[str], towards: Sequence[str] | None = None) -> Iterator[Hop]:
-        return (
-            hop for hop in hops(connection, lemmas, source.language, filters, towards=towards) if hop.near != hop.far
-        )
-
-    leaving = list(of([source.lemma]))
-    yield from ((hop,) for hop in leaving if hop.far == target.lemma)
-    if length < 2:
-        return
-    first = _best_parallel(hop for hop in leaving if hop.far != target.lemma)
-    last = _best_parallel(hop for hop in of([target.lemma]) if hop.far != source.lemma)
-    for (_, middle), starts in first.items():
-        yield from product(starts, map(_reversed, last.get((target.lemma, middle), ())))
-    near, far = (_promising(side.values()) for side in (first, last))
-    if length > 2 and near and far:
-        for (one, other), bridges in _best_parallel(of(near, far)).items():
-            yield from product(first[source.lemma, one], bridges, map(_reversed, last[target.lemma, other]))
+def _walks(around: Neighbourhood, source: str, target: str, length: int) -> Iterator[Walk]:
+    """Only the edges that may be on a path are fetched, since a hub has tens of thousands."""
+    middles = around.between(source, target) - {source, target} if length > 1 else set()
+    short = around.hops([source, target], towards=[*middles, target])
+    yield from ((hop,) for hop in short if (hop.near, hop.far) == (source, target))
+    steps = _best_parallel(short)
+    for middle in sorted(middles):
+        yield from product(steps.get((source, middle), ()), map(_reversed, steps.get((target, middle), ())))
+    if length > 2:
+        first, last = (_promising(around, end, {source, target}) for end in (source, target))
+        bridges = around.hops([far for _, far in first], towards=[far for _, far in last]) if first and last else []
+        for (one, other), parallel in _best_parallel(hop for hop in bridges if hop.near != hop.far).items():
+            yield from product(first[source, one], parallel, map(_reversed, last[target, other]))
 
 
 def _best_parallel(found: Iterable[Hop]) -> dict[tuple[str, str], list[Hop]]:
@@ -99,9 +94,9 @@ def _best_parallel(found: Iterable[Hop]) -> dict[tuple[str, str], list[Hop]]:
     return dict(best)
 
 
-def _promising(parallels: Iterable[list[Hop]]) -> list[str]:
-    ordinary = (parallel[0] for parallel in parallels if parallel[0].degree <= HUB)
-    return [hop.far for hop in sorted(ordinary, key=lambda hop: -strength(hop.edge))[:BREADTH]]
+def _promising(around: Neighbourhood, lemma: str, ends: set[str]) -> dict[tuple[str, str], list[Hop]]:
+    kinds = around.kinds([lemma], max_degree=HUB, limit=BREADTH)
+    return _best_parallel(hop for kind in kinds for hop in kind.best if hop.far not in ends)
 
 
 def _reversed(hop: Hop) -> Hop:

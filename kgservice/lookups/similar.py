@@ -1,6 +1,6 @@
 """The terms nearest to a word, a phrase or a set of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,8 +14,8 @@ from kgservice.graph.connection import Connection
 from kgservice.graph.embeddings import all_embeddings
 from kgservice.graph.knowledge import Knowledge
 from kgservice.iteration import batched
-from kgservice.lookups.terms import Term, require_known, unknown
-from kgservice.models.minilm import MiniLM
+from kgservice.lookups.terms import Term, known_forms, unknown
+from kgservice.models.shelf import Models
 from kgservice.vectors.index import Batches, VectorIndex
 from kgservice.vectors.numberbatch import STOP_WORDS, Numberbatch
 from kgservice.vectors.space import unit
@@ -36,18 +36,19 @@ class Neighbour:
 
 class Similarity:
     def __init__(
-        self, connection: Connection, knowledge: Knowledge, blocklist: Blocklist, minilm: Callable[[], MiniLM]
+        self, connection: Connection, knowledge: Knowledge, blocklist: Blocklist, models: Models, space_name: str
     ) -> None:
         self._connection = connection
         self._knowledge = knowledge
         self._blocklist = blocklist
-        self._minilm = minilm
+        self._models = models
+        self._space_name = space_name
 
     def neighbours(self, typed: Sequence[str], top: int) -> list[Neighbour]:
         """One list for all the terms together, without them, and with one word form of each neighbour."""
         terms = [Term.parse(text, self._blocklist) for text in typed]
         vectors, asked, notes = self._vectors(terms)
-        centre, name = unit(np.sum(vectors, axis=0)), Numberbatch.name if self._knowledge.dimensions else MiniLM.name
+        centre = unit(np.sum(vectors, axis=0))
         depth = 2 * top + 10
         while True:
             seen = {lemma(term, terms[0].language) for term in asked}
@@ -57,7 +58,7 @@ class Similarity:
                 key = lemma(term, language)
                 if language == terms[0].language and key not in seen and not self._blocklist.blocks_term(term):
                     seen.add(key)
-                    found.append(Neighbour(term, uri, round(cosine, 3), name, " ".join(notes) or None))
+                    found.append(Neighbour(term, uri, round(cosine, 3), self._space_name, " ".join(notes) or None))
             if len(found) >= top or depth >= len(self.index):
                 return found[:top]
             depth *= 4
@@ -107,7 +108,7 @@ class Similarity:
             vector, parts, missing = space.readings([term.name])[term.name]
             if missing:
                 if missing == [term.name]:
-                    require_known(self._connection, self._blocklist, term)
+                    known_forms(self._connection, self._blocklist, term)
                     raise UnknownTermError(
                         f"{term.name!r} is in the graph, but its vector is missing from Numberbatch."
                     )
@@ -129,13 +130,15 @@ class Similarity:
             if term.language != "en" or not (term.lemma in known or (words and words <= known)):
                 raise unknown(self._connection, self._blocklist, term)
         names = [term.name for term in terms]
-        return self._minilm().embed(names), names, [STAND_IN]
+        return self._models.minilm.embed(names), names, [STAND_IN]
 
     def _nearest(self, centre: np.ndarray, depth: int) -> list[tuple[str, float]]:
         if self._knowledge.dimensions:
             return self.index.nearest(centre, depth)
         # Decisions add and remove concepts. That is settled here, so that they cost no rebuild.
-        decided = self._minilm().vectors(end for d in self._knowledge.decisions.values() for end in (d.head, d.tail))
+        decided = self._models.minilm.vectors(
+            end for d in self._knowledge.decisions.values() for end in (d.head, d.tail)
+        )
         nearest = [(concept_uri(name), float(vector @ centre)) for name, vector in decided.items()]
         indexed = self.index.nearest(centre, depth)
         floor = indexed[-1][1] if len(indexed) == depth else -1.0
@@ -147,4 +150,4 @@ class Similarity:
     def _embedded_concepts(self) -> Batches:
         for rows in batched(self._connection.stream(query("concepts_of_facts"), {}), 5000):
             uris = [row["uri"] for row in rows]
-            yield uris, np.array(self._minilm().embed([split_uri(uri)[0] for uri in uris]))
+            yield uris, np.array(self._models.minilm.embed([split_uri(uri)[0] for uri in uris]))

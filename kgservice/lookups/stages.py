@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from kgservice.engine import Engine
-from kgservice.lookups.edges import Filters, hops, known_edges
+from kgservice.lookups.edges import Filters, Neighbourhood, known_edges
 from kgservice.lookups.terms import Term
 from kgservice.methods.direct import THRESHOLD
 from kgservice.models.corec import LABELS
@@ -18,7 +18,7 @@ WORTH_SHOWING = 0.1
 def relate(engine: Engine, head: str, tail: str) -> list[Statement]:
     """Return the facts between two terms, and then COREC-LM's likely relations in either direction."""
     first, second = (Term.parse(term, engine.blocklist) for term in (head, tail))
-    scores = engine.corec.scores([(first.name, second.name), (second.name, first.name)])
+    scores = engine.models.corec.scores([(first.name, second.name), (second.name, first.name)])
     guesses = [
         Statement(start, relation, end, "predicted", "corec", score=rounded(score), note=_doubt(score))
         for (start, end), row in scores.items()
@@ -32,7 +32,7 @@ def relate(engine: Engine, head: str, tail: str) -> list[Statement]:
 def predict(engine: Engine, term: str, relation: str, *, inverse: bool = False) -> list[Statement]:
     """Return the facts with this head and relation, and then COMET's beam. `inverse` asks for heads."""
     given, relation = Term.parse(term, engine.blocklist), resolve_relation(relation, CN13, " for COMET")
-    [beam] = engine.comet.guesses([(given.name, Direction(relation, inverse))]).values()
+    [beam] = engine.models.comet.guesses([(given.name, Direction(relation, inverse))]).values()
     guesses = []
     for guess in beam:
         ends = (given.name, normalise(guess.term))
@@ -50,7 +50,8 @@ def _doubt(score: float) -> str | None:
 def _facts(engine: Engine, term: Term, filters: Filters, other: Term | None = None) -> list[Statement]:
     if engine.knowledge.connection is None:
         return []
-    stored = hops(engine.connection, [term.lemma], term.language, filters, towards=[other.lemma] if other else None)
+    around = Neighbourhood(engine.connection, term.language, filters)
+    stored = around.hops([term.lemma], towards=[other.lemma] if other else None)
     return list(known_edges(stored, engine.blocklist))
 
 

@@ -35,9 +35,11 @@ class Term:
         return lemma(self.name, self.language)
 
 
-def require_known(connection: Connection, blocklist: Blocklist, term: Term) -> None:
-    if not connection.read("concepts_popular", lemmas=[term.lemma], language=term.language):
+def known_forms(connection: Connection, blocklist: Blocklist, term: Term) -> list[str]:
+    """Return the term's word forms in the graph. It is an error if there is none."""
+    if not (rows := connection.read("concepts_popular", lemmas=[term.lemma], language=term.language)):
         raise unknown(connection, blocklist, term)
+    return [row["name"] for row in rows]
 
 
 def unknown(connection: Connection, blocklist: Blocklist, term: Term) -> UnknownTermError:

@@ -84,8 +84,24 @@ def rank(wanted: Wanted, found: Iterable[list[Path]]) -> None:
 
 
 class Method(Protocol):
+    def search(self, questions: Sequence[Question]) -> None:
+        """Enter paths in each question's ranking, whatever other questions are asked along with it."""
+
+
+class Linker(Protocol):
+    """The paper's methods join concept to concept, and never see the texts."""
+
     def paths(self, wanted: Wanted) -> list[list[Path]]:
         """Return the paths for each link, whatever other questions are asked along with it.
 
         Those that cannot enter their question's ranking may be left out.
         """
+
+
+@dataclass(frozen=True)
+class LinkByLink:
+    linker: Linker
+
+    def search(self, questions: Sequence[Question]) -> None:
+        wanted = [(question, link) for question in questions for link in question.links()]
+        rank(wanted, self.linker.paths(wanted))

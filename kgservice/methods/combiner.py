@@ -1,6 +1,6 @@
 """CO-NNECT's way of joining its two models (Becker et al., 2021, section 3.2)."""
 
-from kgservice.methods.base import Method, Wanted, rank
+from kgservice.methods.base import Linker, Wanted, rank
 from kgservice.records import Path
 
 
@@ -10,7 +10,7 @@ class Preferring:
     A question whose places the first method fills is not passed on at all.
     """
 
-    def __init__(self, first: Method, second: Method) -> None:
+    def __init__(self, first: Linker, second: Linker) -> None:
         self._first = first
         self._second = second
 

@@ -8,7 +8,7 @@ import numpy as np
 import torch
 
 from kgservice.graph.connection import Connection
-from kgservice.lookups.edges import Filters, hops, known_edges
+from kgservice.lookups.edges import Neighbourhood, known_edges
 from kgservice.lookups.paths import stored_path
 from kgservice.qa.limits import question_problem
 from kgservice.qa.model import KagNet, attention, blended, read_graphs
@@ -60,7 +60,7 @@ class Answerer:
         )
 
     def _edge(self, near: str, far: str) -> Statement | None:
-        known = known_edges(hops(self._connection, [near], "en", Filters(), towards=[far]), self._blocklist)
+        known = known_edges(Neighbourhood(self._connection).hops([near], towards=[far]), self._blocklist)
         return next((edge for edge in known if edge.relation not in UNSEARCHED), None)
 
 

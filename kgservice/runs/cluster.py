@@ -84,7 +84,7 @@ class Cluster:
             if address and address.browser and len({node["NodeManagerAddress"] for node in machines}) > 1:
                 raise InputError("Other machines cannot reach the private Neo4j. Set KG_NEO4J_URI, or add --no-graph.")
             knowledge, job = replace(engine.knowledge, connection=None), engine.job("", options)
-            order = Order(address, knowledge, engine.blocklist, engine.device, options, run, job)
+            order = Order(address, knowledge, engine.blocklist, engine.models.device, options, run, job)
             rows = [{"pairs": pickle.dumps(pairs)} for pairs in batches]
             workers = min(self.workers or max(1, len(machines)), len(rows))
             notice(f"Ray: {workers} worker{'s' * (workers > 1)}.")
@@ -92,7 +92,7 @@ class Cluster:
                 Worker,
                 fn_constructor_args=(order,),
                 compute=ray.data.ActorPoolStrategy(size=workers, max_tasks_in_flight_per_actor=2),
-                **_share(machines, workers, engine.device),
+                **_share(machines, workers, engine.models.device),
             )
             for row in answered.iter_rows():
                 if isinstance(outcome := pickle.loads(row["outcome"]), KgError):

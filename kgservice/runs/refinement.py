@@ -16,7 +16,7 @@ from kgservice.graph.claims import claim_of, run_properties, settle
 from kgservice.graph.connection import Row, Transaction
 from kgservice.iteration import batched
 from kgservice.lookups.edges import Filters
-from kgservice.lookups.terms import Term, require_known
+from kgservice.lookups.terms import Term, known_forms
 from kgservice.methods.guards import edge_guard
 from kgservice.methods.replacement import refinements
 from kgservice.progress import progress
@@ -39,14 +39,14 @@ class RefineReport:
 def refine(engine: Engine, terms: Sequence[str], filters: Filters, limit: int | None = None) -> RefineReport:
     """Go through the edges in a fixed order. The run's node keeps the place, in each batch's own transaction."""
     connection, part = engine.connection, _part(engine, terms, filters)
-    models = {"corec": engine.bundle("corec").version}
+    models = {"corec": engine.models.bundle("corec").version}
     run_id = digest(part, models, engine.knowledge.facts, engine.blocklist.entries, length=RUN_ID_LENGTH)
     run = Run(run_id, "refine", models)
     [state] = connection.read("run_state", run=run.id) or [{"cursor": None, "examined": 0}]
     report = RefineReport(run.id, state["examined"])
     # A rejected triple is stored as a claim all the same, so that an undo brings its edge.
     admits = edge_guard([], engine.blocklist, engine.knowledge.undecided())
-    corec, started = engine.corec, time.monotonic()
+    corec, started = engine.models.corec, time.monotonic()
 
     rows = islice(connection.stream(query("vague_edges"), {**part, "after": state["cursor"] or [""]}), limit)
     total = limit or (None if terms else connection.read("vague_count")[0]["edges"] - report.resumed)
@@ -73,7 +73,7 @@ def _part(engine: Engine, typed: Sequence[str], filters: Filters) -> Row:
         raise InputError(f"Only these relations are refined: {', '.join(sorted(VAGUE))}.")
     terms = [Term.parse(text, engine.blocklist) for text in typed]
     for term in terms:
-        require_known(engine.connection, engine.blocklist, term)
+        known_forms(engine.connection, engine.blocklist, term)
     return {
         "lemmas": sorted({term.lemma for term in terms}) or None,
         "relations": sorted(filters.relations or VAGUE),

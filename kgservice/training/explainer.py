@@ -13,7 +13,8 @@ from transformers import T5ForConditionalGeneration
 from kgservice.models.reading import PAD, source_ids
 from kgservice.text.clauses import as_clause, read_clause
 from kgservice.training.corpus import Explained
-from kgservice.training.t5 import decoded, even_batches
+from kgservice.training.loop import even_batches
+from kgservice.training.t5 import decoded
 
 BATCH_SIZE = 16
 START = PAD  # T5's decoder starts from its padding token.

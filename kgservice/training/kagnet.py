@@ -73,11 +73,11 @@ def train_kagnet(
     graph = digest(engine.knowledge.facts, engine.knowledge.revision)
     notice("Training TransE.")
     torch.manual_seed(schedule.seed)
-    embedding = TransETask(Triples.read(engine.connection, engine.blocklist), Sketches(engine.minilm))
+    embedding = TransETask(Triples.read(engine.connection, engine.blocklist), Sketches(engine.models.minilm))
     fit(embedding, replace(TRANSE, seed=schedule.seed), checkpoint.with_suffix(f".transe-{graph}.pt"), device)
     notice("Tuning the language model.")
     fit(StatementTask(statements, questions[0]), schedule, checkpoint, device)
-    world = World.load(engine.knowledge, engine.blocklist, engine.minilm, embedding.network)
+    world = World.load(engine.knowledge, engine.blocklist, engine.models.minilm, embedding.network)
     train, dev = (cases(items, statements.to(device), world) for items in questions)
     notice("Training the graph module.")
     module = trained_module(

@@ -1,7 +1,7 @@
 """The training loop that all models share: AdamW, a linear schedule, and checkpoints."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -11,10 +11,12 @@ import torch
 from torch import Tensor, nn
 
 from kgservice.files import replacing
+from kgservice.iteration import batched, grouped
 from kgservice.models.networks import has_bfloat16
 from kgservice.progress import progress
 
 Batch = TypeVar("Batch")
+Example = TypeVar("Example")
 
 WARM_UP = 0.03  # Share of training.
 CHECKPOINT_SECONDS = 120
@@ -96,3 +98,11 @@ def _restore(path: Path, network: nn.Module, optimizer: torch.optim.Optimizer) -
     torch.set_rng_state(state["random"])
     epoch, step = state["reached"]
     return epoch, step
+
+
+def even_batches(
+    items: Sequence[Example], length: Callable[[Example], int], size: int, random: Random
+) -> list[list[Example]]:
+    by_length = grouped(random.sample(items, len(items)), length)
+    batches = [batch for some in by_length.values() for batch in batched(some, size)]
+    return random.sample(batches, len(batches))

@@ -9,7 +9,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from kgservice.qa.statements import StatementEncoder
 from kgservice.records import MultipleChoice
-from kgservice.training.t5 import even_batches
+from kgservice.training.loop import even_batches
 
 BATCH_SIZE = 16
 LENGTH_STEP = 4

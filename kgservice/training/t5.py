@@ -1,16 +1,8 @@
 """What the explainer's training and the verifier's share."""
 
-from collections.abc import Callable, Sequence
-from random import Random
-from typing import TypeVar
-
 import torch
 from torch import Tensor
 from transformers import T5ForConditionalGeneration
-
-from kgservice.iteration import batched, grouped
-
-Item = TypeVar("Item")
 
 
 def decoded(
@@ -23,9 +15,3 @@ def decoded(
         input_ids=given, attention_mask=mask, encoder_hidden_states=read, use_cache=False
     ).last_hidden_state
     return states * network.model_dim**-0.5 if network.config.scale_decoder_outputs else states
-
-
-def even_batches(items: Sequence[Item], length: Callable[[Item], int], size: int, random: Random) -> list[list[Item]]:
-    by_length = grouped(random.sample(items, len(items)), length)
-    batches = [batch for some in by_length.values() for batch in batched(some, size)]
-    return random.sample(batches, len(batches))

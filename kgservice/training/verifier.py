@@ -19,7 +19,8 @@ from kgservice.models.reading import PAD, source_ids
 from kgservice.models.verifier import FALSE, HELPS, NO_HELP, RELATED, TRUE, UNRELATED, script
 from kgservice.records import Mark, Texts
 from kgservice.training.corpus import Marked
-from kgservice.training.t5 import decoded, even_batches
+from kgservice.training.loop import even_batches
+from kgservice.training.t5 import decoded
 
 BATCH_SIZE = 8
 IGNORED = -100

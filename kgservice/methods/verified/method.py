@@ -11,7 +11,7 @@ from kgservice.methods.verified.proposers import Proposer
 from kgservice.methods.verified.scoring import Evidence, gather, probability, vouched_probability
 from kgservice.models.minilm import MiniLM
 from kgservice.models.verifier import Verifier
-from kgservice.records import Edge, Path, rounded
+from kgservice.records import Edge, rounded
 from kgservice.vocabulary.relations import triple_key
 from kgservice.vocabulary.terms import lemma
 
@@ -24,11 +24,11 @@ class Verified:
         self._verifier = verifier
         self._minilm = minilm
 
-    def paths(self, questions: Sequence[Question]) -> list[list[Path]]:
-        """Return each question's paths over the edges that reach its ranking's floor."""
+    def search(self, questions: Sequence[Question]) -> None:
         passed = [*map(_passed, questions, self.scored(questions))]
         vectors = self._minilm.vectors(chain.from_iterable(map(phrases, questions, passed)))
-        return [paths(question, edges, vectors) for question, edges in zip(questions, passed, strict=True)]
+        for question, edges in zip(questions, passed, strict=True):
+            question.ranking.add(paths(question, edges, vectors))
 
     def scored(self, questions: Sequence[Question]) -> list[list[Edge]]:
         proposed = candidates(questions, self._proposers)

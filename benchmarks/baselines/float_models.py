@@ -3,21 +3,28 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
+from types import SimpleNamespace
+from typing import Any
 
 import numpy as np
 import torch
+from tokenizers import Tokenizer
 from transformers import AutoModel, AutoTokenizer
 
-from kgservice.engine import Engine
 from kgservice.memo import BatchMemo
+from kgservice.models.adapted import merged_t5
 from kgservice.models.base import MINILM
 from kgservice.models.bundle import Bundle
 from kgservice.models.comet import Comet
 from kgservice.models.conversion import merged_classifier, merged_generator
 from kgservice.models.corec import Corec, Ends
+from kgservice.models.explainer import Explainer
 from kgservice.models.generator import BEAM, END, MAX_TOKENS, Guess, Prompt, relation_token
 from kgservice.models.minilm import MiniLM
+from kgservice.models.reading import PAD, as_tokens
 from kgservice.models.retriever import Retriever
+from kgservice.models.shelf import Models
+from kgservice.models.verifier import Case, Verifier
 from kgservice.vectors.space import unit
 
 EVERYTHING = 10**9
@@ -85,7 +92,64 @@ class FloatGenerator:
         return str(self._tokenizer.convert_tokens_to_string([self._tokens[index] for index in ids])).strip()
 
 
-class FloatEngine(Engine):
+class FloatT5:
+    """It stands where CTranslate2's translator does."""
+
+    def __init__(self, bundle: Bundle) -> None:
+        self._model = merged_t5(bundle.base.folder, bundle.read_arrays()).float()
+        self.tokenizer = Tokenizer.from_file(str(bundle.base.folder / "tokenizer.json"))
+
+    @torch.inference_mode()
+    def translate_batch(self, sources: list[list[str]], **options: Any) -> list[SimpleNamespace]:
+        [source] = sources
+        found = self._model.generate(
+            self._ids(source),
+            num_beams=options["beam_size"],
+            num_return_sequences=options["num_hypotheses"],
+            length_penalty=0.0,
+            max_new_tokens=options["max_decoding_length"],
+            no_repeat_ngram_size=options["no_repeat_ngram_size"],
+            early_stopping=True,
+        )
+        written = ([number for number in ids if number != PAD] for ids in found.tolist())
+        return [SimpleNamespace(hypotheses=[as_tokens(self.tokenizer, ids) for ids in written])]
+
+    @torch.inference_mode()
+    def score_batch(self, sources: list[list[str]], targets: list[list[str]], **_: Any) -> list[SimpleNamespace]:
+        wanted = self._ids(*targets)
+        logs = self._model(self._ids(*sources), labels=wanted).logits.log_softmax(2)
+        return [SimpleNamespace(log_probs=logs.gather(2, wanted[..., None]).flatten().tolist())]
+
+    def _ids(self, tokens: list[str]) -> torch.Tensor:
+        return torch.tensor([[*map(self.tokenizer.token_to_id, tokens)]])
+
+
+class FloatExplainer(Explainer):
+    def __init__(self, bundle: Bundle) -> None:
+        self._model = FloatT5(bundle)
+        self._tokenizer = self._model.tokenizer
+        self.triples = BatchMemo(self._compute, capacity=EVERYTHING)
+
+
+class FloatVerifier(Verifier):
+    def __init__(self, bundle: Bundle) -> None:
+        self._model = FloatT5(bundle)
+        self._tokenizer = self._model.tokenizer
+        self.calibration = bundle.options["calibration"]
+
+    def verdicts(self, cases: Sequence[Case]) -> list[np.ndarray]:
+        return [*map(self._judge, cases)]
+
+
+class FloatModels(Models):
+    @cached_property
+    def explainer(self) -> Explainer:
+        return FloatExplainer(self.bundle("explainer"))
+
+    @cached_property
+    def verifier(self) -> Verifier:
+        return FloatVerifier(self.bundle("verifier"))
+
     @cached_property
     def corec(self) -> Corec:
         return FloatCorec(self.bundle("corec"))

@@ -1,8 +1,10 @@
 """The static baseline on NetworkX, as the paper's reference code runs it. Tests hold Neo4j against this."""
 
+import pickle
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from itertools import pairwise
+from pathlib import Path
 
 import networkx as nx
 
@@ -78,3 +80,9 @@ def scored_routes(graph: nx.Graph, links: Sequence[tuple[str, str]], caps: Caps,
         subgraph.add_edges_from((node, other) for other, _ in best)
     importance = combined(centralities(subgraph, core))
     return {stops: sum(importance[stop] for stop in stops) / len(stops) for stops in found}
+
+
+def prepare(file: str, search: str) -> Callable[..., int]:
+    """Each pair comes as its links, so the concepts are found for free."""
+    graph, chosen = pickle.loads(Path(file).read_bytes()), globals()[search]
+    return lambda *pairs: sum(len(scored_routes(graph, links, Caps(), chosen)) for links in pairs)
