@@ -1,6 +1,7 @@
 """Files of the size and shape of ConceptNet 5.7 and Numberbatch 19.08, grown from a part of each.
 
-All real edges and vectors stay. New edges end where real ones of their relation do, so the hubs are real, and grow.
+The real edges stay, without their senses, as do the real vectors.
+New edges end where real ones of their relation do, so the hubs are real, and grow.
 """
 
 from collections.abc import Iterator

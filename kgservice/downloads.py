@@ -107,6 +107,7 @@ def _fetched(name: str, fetch: Callable[[Path], Coroutine[None, None, None]]) ->
             try:
                 pool.submit(asyncio.run, fetch(draft)).result()
             except Exception as error:  # rattler's errors have no common base.
-                raise SetupError(f"Cannot fetch {name} from {CHANNEL} ({error}). Check the connection.") from error
+                hint = "Check the connection, and the free space."
+                raise SetupError(f"Cannot fetch {name} from {CHANNEL} ({error}). {hint}") from error
 
     return built_once(settings.cache() / name, build)

@@ -5,7 +5,7 @@ import hashlib
 import os
 import shutil
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import orjson
@@ -39,6 +39,8 @@ def replacing(path: Path) -> Iterator[Path]:
     draft = path.with_name(f".{path.name}.{os.getpid()}.draft")
     try:
         yield draft
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
@@ -56,7 +58,7 @@ def built_once(folder: Path, build: Callable[[Path], object]) -> Path:
             if not _is_intact(folder):
                 if folder.exists():
                     notice(f"{folder} is damaged, and is made again.")
-                    shutil.rmtree(folder)
+                    _discard(folder)
                 with draft_folder(folder) as draft:
                     build(draft)
                     files = (file for file in draft.rglob("*") if file.is_file() and not file.is_symlink())
@@ -76,6 +78,12 @@ def draft_folder(path: Path) -> Iterator[Path]:
         yield draft
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def _discard(folder: Path) -> None:
+    """In one step, since half of it might pass for the whole."""
+    with suppress(FileNotFoundError), draft_folder(folder) as trash:
+        folder.rename(trash / folder.name)
 
 
 def _is_intact(folder: Path) -> bool:
@@ -101,10 +109,10 @@ def derived_once(folder: Path, build: Callable[[Path], object]) -> Path:
     """As `built_once`, for a folder named after what it is derived from. Those beside it are then stale, and go."""
 
     def build_and_tidy(draft: Path) -> None:
+        stale = [other for other in folder.parent.iterdir() if other.is_dir() and not other.suffix]
         build(draft)
-        for stale in folder.parent.iterdir():
-            if stale.is_dir() and not stale.suffix:
-                shutil.rmtree(stale, ignore_errors=True)
+        for other in stale:
+            _discard(other)
 
     return built_once(folder, build_and_tidy)
 

@@ -12,6 +12,8 @@ Texts = tuple[str, str]
 Span = tuple[int, int]  # In characters: the first, and one past the last.
 
 USER = "user"  # The origin of an edge that was accepted without a prediction.
+CONCEPTNET = "conceptnet"
+OWN_ORIGINS = (CONCEPTNET, "explainer", "corec", "comet", USER)
 
 
 class ExportFormat(StrEnum):

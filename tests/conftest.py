@@ -12,7 +12,7 @@ from kgservice import KG
 from kgservice.cli import main
 from kgservice.cypher import query
 from kgservice.graph.server import PrivateServer
-from kgservice.graph.store import FORMAT, connect
+from kgservice.graph.store import FORMAT, connect_to_server
 from tests import small_world
 from tests.serving import serving
 
@@ -89,7 +89,7 @@ def http(api):
 @pytest.fixture
 def cypher():
     def run(text, **parameters):
-        connection = connect()
+        connection = connect_to_server()
         try:
             return list(connection.stream(text, parameters, write=True))
         finally:

@@ -7,10 +7,10 @@ from tempfile import TemporaryDirectory
 from conceptnet_lite.db import load_dump_to_db
 
 
-def prepare() -> Callable[[str], None]:
-    def load(file: str) -> None:
-        with TemporaryDirectory() as folder:
-            rows = Path(file).read_bytes().count(b"\n")
-            load_dump_to_db(Path(file), Path(folder, "conceptnet.db"), rows, delete_dump=False)
+def prepare() -> Callable[..., None]:
+    def load(*files: str) -> None:
+        for file in map(Path, files):
+            with TemporaryDirectory() as folder:
+                load_dump_to_db(file, Path(folder, "conceptnet.db"), file.read_bytes().count(b"\n"), delete_dump=False)
 
     return load

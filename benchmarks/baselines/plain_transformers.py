@@ -20,7 +20,8 @@ def prepare(job: str, graph: bool) -> Callable[..., object]:
         _ = engine.models.comet
         return lambda *prompt: len(stages.predict(engine, *prompt))
 
-    options = Options(MethodName(job), top=None)  # The reference code finds every path before it takes the best.
+    # CO-NNECT's reference code finds every path before it takes the best.
+    options = Options(MethodName(job), top=None if job == MethodName.CONNECT else TOP)
     engine.prepare(options)
 
     def link(*pairs: list[str]) -> list[list[list[Triple]]]:

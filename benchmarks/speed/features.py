@@ -16,6 +16,8 @@ from kgservice.records import Texts, to_json
 
 HUBS = ["person", "water", "plant", "animal", "small", "body"]
 CAR = "The car was too old.", "The engine broke down."
+SPOKE = "spoke", "bicycle"
+BROOM = "Where is a broom kept?", ["sea", "closet"]
 TRANSFORMERS = "transformers", "plain_transformers"
 
 EDGES = Feature(lambda term: ["edges", term], KG.edges, lambda term: ("/edges", {"term": term}))
@@ -62,11 +64,11 @@ def look_ups(bench: Bench) -> Rows:
         yield EDGES.row("Edges of a term", ["broom"], singly(terms), None)
         yield EDGES.row("Edges of a hub", ["broom"], singly(HUBS), None)
         networkx = Baseline("NetworkX", "networkx_paths", [bench.networkx_file])
-        for job, ends in (("two terms", [*batched(terms, 2)]), ("two hubs", [*batched(HUBS, 2)])):
-            yield PATHS.row(f"Paths between {job}", ["spoke", "bicycle"], ends, measure(networkx, ends[:15]))
+        for job, ends, count in (("two terms", [*batched(terms, 2)], 9), ("two hubs", [*batched(HUBS, 2)], 1)):
+            yield PATHS.row(f"Paths between {job}", SPOKE, ends, measure(networkx, [SPOKE, *ends[:count]]))
         gensim, words = Baseline("gensim", "gensim", [bench.gensim_file]), [t for t in terms if " " not in t]
         for job, sets in (("a term", singly(words)), ("20 terms", [*batched(words, 20)])):
-            yield SIMILAR.row(f"Similar to {job}", ["violin"], sets, measure(gensim, sets))
+            yield SIMILAR.row(f"Similar to {job}", ["violin"], sets, measure(gensim, [["violin"], *sets]))
         paragraphs = [" ".join(some) for some in batched(texts, 10)]
         for name, feature in (("Facts", FACTS), ("Concepts", CONCEPTS)):
             yield feature.row(f"{name} of a sentence", CAR[:1], singly(texts), None)
@@ -80,14 +82,15 @@ def stages(bench: Bench) -> Rows:
             ("relate", RELATE, ["cup", "tea"], ends),
             ("predict", PREDICT, ["broom", "UsedFor"], prompts),
         ):
-            yield feature.row(f"`{name}`", warming, inputs, measure(Baseline(*TRANSFORMERS, [name, True]), inputs))
+            baseline = Baseline(*TRANSFORMERS, [name, True])
+            yield feature.row(f"`{name}`", warming, inputs, measure(baseline, [warming, *inputs]))
 
 
 def verified(bench: Bench) -> Rows:
     with bench.graph(), TemporaryDirectory() as folder:
         feature, baseline = linking("verified", Path(folder)), Baseline(*TRANSFORMERS, ["verified", True])
         for job, inputs in (("one pair", singly(bench.pairs[:7])), ("24 pairs", [bench.pairs[7:31]])):
-            yield feature.row(f"`verified`, {job}", [CAR], inputs, measure(baseline, inputs))
+            yield feature.row(f"`verified`, {job}", [CAR], inputs, measure(baseline, [[CAR], *inputs]))
 
 
 def co_nnect(bench: Bench) -> Rows:
@@ -95,15 +98,15 @@ def co_nnect(bench: Bench) -> Rows:
     with own_home() as folder:
         feature, baseline = linking("co-nnect", folder, graph=False), Baseline(*TRANSFORMERS, ["co-nnect", False])
         one, many = singly(bench.pairs[20:23]), bench.pairs[:20]
-        yield feature.row("`co-nnect`, one pair", [CAR], one, measure(baseline, one))
-        measured = measure(baseline, [many])
+        yield feature.row("`co-nnect`, one pair", [CAR], one, measure(baseline, [[CAR], *one]))
+        measured = measure(baseline, [[CAR], many])
         yield feature.row("`co-nnect`, 20 pairs", [CAR], [many], measured)
         unpruned, _ = timed(kg, *feature.command(*many), "--no-graph", "--top", "all")
-        yield ["The same with `--top all`", beside(unpruned, measured[1].start + measured[1].each), "", "", ""]
+        yield ["The same with `--top all`", beside([unpruned], measured.whole), "", "", ""]
         found = [[path.triples for path in row.paths] for row in KG(graph=False).enrich(many, method="co-nnect")]
         ours, theirs = (
             {(number, to_json(path)) for number, paths in enumerate(rows) for path in paths}
-            for rows in (found, measured[1].answers[0])
+            for rows in (found, measured.answers[0])
         )
         yield [f"Paths: {len(ours)} ours, {len(theirs)} theirs, {len(ours & theirs)} in both"]
 
@@ -117,7 +120,7 @@ def static(bench: Bench) -> Rows:
             ("24 pairs", [bench.pairs[3:27]], "NetworkX, from both ends", "from_both_ends"),
         ):
             baseline = Baseline(label, "networkx_static", [bench.networkx_file, search])
-            yield feature.row(f"`static`, {job}", [CAR], inputs, measure(baseline, [*map(_links, inputs)]))
+            yield feature.row(f"`static`, {job}", [CAR], inputs, measure(baseline, [[], *map(_links, inputs)]))
 
 
 def _links(pairs: Sequence[Texts]) -> list[list[tuple[str, str]]]:
@@ -127,9 +130,9 @@ def _links(pairs: Sequence[Texts]) -> list[list[tuple[str, str]]]:
 
 def answer(bench: Bench) -> Rows:
     with bench.graph():
-        warming, *questions = bench.questions[:21]
+        questions = bench.questions[:20]
         baseline = Baseline("transformers and NetworkX", "plain_kagnet", [bench.networkx_file])
-        yield ANSWER.row("`answer`", warming, questions, measure(baseline, questions[:3]))
+        yield ANSWER.row("`answer`", BROOM, questions, measure(baseline, [BROOM, *questions[:3]]))
 
 
 def upkeep(bench: Bench) -> Rows:

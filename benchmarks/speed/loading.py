@@ -21,8 +21,8 @@ def beside_conceptnet_lite(bench: Bench) -> Rows:
             kg("db", "start")
             ours, _ = timed(kg, "load", "conceptnet", file)
             kg("db", "stop")
-            label, (start, each, _) = measure(CONCEPTNET_LITE, [[str(file)]])
-            yield [f"{len(lines):,} rows", beside(ours, start + each), f"{label}: {duration(start + each)}"]
+            label, theirs, *_ = measure(CONCEPTNET_LITE, [[], [str(file)]])
+            yield [f"{len(lines):,} rows", beside([ours], theirs), f"{label}: {duration(*theirs)}"]
 
 
 def at_full_size(bench: Bench) -> Rows:

@@ -6,6 +6,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from statistics import median
 from typing import Any, NamedTuple
@@ -28,8 +29,9 @@ class Baseline(NamedTuple):
 
 
 class Measured(NamedTuple):
-    start: float
-    each: float
+    label: str
+    whole: list[float]  # For each input, with the start of the process.
+    loaded: list[float]
     answers: list[Any]
 
 
@@ -43,22 +45,19 @@ class Feature:
     verb: str = "GET"
     graph: bool = True
 
-    def row(
-        self, job: str, warming: Input, inputs: Sequence[Input], baseline: tuple[str, Measured] | None
-    ) -> list[str]:
+    def row(self, job: str, warming: Input, inputs: Sequence[Input], baseline: Measured | None) -> list[str]:
         """Commands are whole processes. The other two have answered `warming`, and none has seen the inputs."""
         options = [] if self.graph else ["--no-graph"]
         kg(*self.command(*warming), *options)
-        command = median(timed(kg, *self.command(*given), *options)[0] for given in inputs[:PROCESSES])
-        api = KG(graph=self.graph)
-        python = _once_loaded(lambda *given: self.call(api, *given), warming, inputs)
+        command = [timed(kg, *self.command(*given), *options)[0] for given in inputs[:PROCESSES]]
+        python = _once_loaded(partial(self.call, KG(graph=self.graph)), warming, inputs)
         with served(*options) as url, requests.Session() as session:
             http = _once_loaded(lambda *given: self._ask(session, url, given), warming, inputs)
         if baseline is None:
-            return [job, *map(duration, (command, python, http)), ""]
-        label, (start, each, _) = baseline
-        theirs = f"{label}: {duration(start + each)}; once loaded, {duration(each)}"
-        return [job, beside(command, start + each), beside(python, each), beside(http, each), theirs]
+            return [job, *(duration(median(times)) for times in (command, python, http)), ""]
+        label, whole, loaded = baseline.label, baseline.whole, baseline.loaded
+        theirs = f"{label}: {duration(median(whole))}; once loaded, {duration(median(loaded))}"
+        return [job, beside(command, whole), beside(python, loaded), beside(http, loaded), theirs]
 
     def _ask(self, session: requests.Session, url: str, given: Input) -> None:
         route, content = self.request(*given)
@@ -66,18 +65,20 @@ class Feature:
         session.request(self.verb, url + route, **{place: content}).raise_for_status()
 
 
-def _once_loaded(job: Callable[..., object], warming: Input, inputs: Sequence[Input]) -> float:
+def _once_loaded(job: Callable[..., object], warming: Input, inputs: Sequence[Input]) -> list[float]:
     job(*warming)
-    return median(timed(job, *given)[0] for given in inputs)
+    return [timed(job, *given)[0] for given in inputs]
 
 
-def measure(baseline: Baseline, inputs: Sequence[Input]) -> tuple[str, Measured]:
+def measure(baseline: Baseline, inputs: Sequence[Input]) -> Measured:
+    """The first input warms it, and is not counted."""
     order, started = json.dumps([baseline.module, baseline.arguments, inputs]), time.time()
     done = subprocess.run([sys.executable, "-m", "benchmarks.baselines"], input=order, capture_output=True, text=True)
     if done.returncode:
         raise RuntimeError(f"{baseline.label} failed: {done.stderr}")
     times, answers = json.loads(done.stdout)
-    return baseline.label, Measured(times[0] - started, median(b - a for a, b in pairwise(times)), answers)
+    loaded = [after - before for before, after in pairwise(times[1:])]
+    return Measured(baseline.label, [times[0] - started + seconds for seconds in loaded], loaded, answers[1:])
 
 
 def duration(seconds: float) -> str:
@@ -85,8 +86,11 @@ def duration(seconds: float) -> str:
     return f"{_figure(value)} {unit}"
 
 
-def beside(ours: float, theirs: float) -> str:
-    return f"{duration(ours)} (**{_figure(theirs / ours)}\N{MULTIPLICATION SIGN}**)"
+def beside(ours: Sequence[float], theirs: Sequence[float]) -> str:
+    """Our median, and the ratio on the inputs that both had."""
+    shared = min(len(ours), len(theirs))
+    ratio = median(theirs[:shared]) / median(ours[:shared])
+    return f"{duration(median(ours))} (**{_figure(ratio)}\N{MULTIPLICATION SIGN}**)"
 
 
 def _figure(value: float) -> str:

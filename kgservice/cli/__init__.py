@@ -23,6 +23,8 @@ from kgservice.cli import (
 )
 from kgservice.errors import KgError
 
+INTERRUPTED = 130
+
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, add_completion=False, rich_markup_mode=None)
 for commands in (enrich, answer, lookups, stages, refine, curation, query, serve, train):
     app.add_typer(commands.app)
@@ -58,6 +60,10 @@ def main() -> None:
         app(prog_name="kg")
     except KgError as error:
         sys.exit(f"Error: {error}")
+    except SystemExit as stop:
+        if stop.code == INTERRUPTED:
+            print("Interrupted. Nothing is lost: the same command goes on, or starts again.", file=sys.stderr)
+        raise
     except OSError as error:
         where = f": {error.filename}" if error.filename else ""
         sys.exit(f"Error: {error.strerror or error}{where}. Mend that, and run the command again.")

@@ -14,10 +14,10 @@ app = typer.Typer(no_args_is_help=True, help="The private Neo4j, or the server t
 @app.command()
 def start(json: Json = False) -> None:
     """Start the private Neo4j. Commands that need it do so by themselves."""
-    from kgservice.graph.store import connect
+    from kgservice.graph.store import connect_to_server
 
     require_private("start")
-    connect().close()
+    connect_to_server().close()
     status(json)
 
 
@@ -48,9 +48,9 @@ def status(json: Json = False) -> None:
 @app.command()
 def init() -> None:
     """Set up the database of an outside server for kgservice."""
-    from kgservice.graph.store import connect, gds_version, initialise
+    from kgservice.graph.store import connect_to_server, gds_version, initialise
 
-    connection = connect()
+    connection = connect_to_server()
     print(f"{connection.address.uri} {'is now' if initialise(connection) else 'was already'} set up.")
     if not gds_version(connection):
         print("It lacks the Graph Data Science plugin, which only the static methods need.")
@@ -79,10 +79,9 @@ def restore(file: Path) -> None:
     from kgservice.graph import backup
 
     require_private("restore")
-    kept = backup.restore(file)
+    hint = "`kg db restore` takes that folder too."
+    backup.restore(file, lambda kept: print(f"The replaced store is kept in {kept}. {hint}", flush=True))
     print(f"Restored {file}.")
-    if kept:
-        print(f"The replaced store is kept in {kept}. `kg db restore` takes that folder too.")
 
 
 def require_private(action: str) -> None:

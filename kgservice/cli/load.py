@@ -13,8 +13,6 @@ from kgservice.errors import InputError
 if TYPE_CHECKING:
     from kgservice.graph.loading import LoadReport
 
-RESERVED_SOURCES = ("conceptnet", "corec", "comet", "explainer", "verifier", "user")
-
 Languages = Annotated[list[str] | None, typer.Option(help="A code, or all. Repeat it for several. [default: en]")]
 
 app = typer.Typer(no_args_is_help=True, help="Add to the graph. A load replaces nothing, and can be run again.")
@@ -31,10 +29,10 @@ def conceptnet(
     Example: kg load conceptnet --language en --language de
     """
     from kgservice.graph.facts import load_facts
-    from kgservice.graph.knowledge import CONCEPTNET
     from kgservice.graph.store import connect
     from kgservice.loaders.conceptnet import fetch_conceptnet, read_conceptnet
     from kgservice.loaders.source import Source
+    from kgservice.records import CONCEPTNET
 
     source = Source(file or fetch_conceptnet())
     finish(load_facts(connect(), source, read_conceptnet(source, _codes(language)), CONCEPTNET), "edge", json)
@@ -75,9 +73,10 @@ def triples(
     from kgservice.loaders.source import Source
     from kgservice.loaders.triples import read_triples
     from kgservice.lookups.edges import Relations
+    from kgservice.records import OWN_ORIGINS
 
-    if source.strip().lower() in ("", *RESERVED_SOURCES):
-        raise InputError(f"Give --source a name of your own. These are taken: {', '.join(RESERVED_SOURCES)}.")
+    if source.strip().lower() in ("", *OWN_ORIGINS):
+        raise InputError(f"Give --source a name of your own. These are taken: {', '.join(OWN_ORIGINS)}.")
     table, connection = Source(file), connect()
     rows = read_triples(table, sorted(Relations(connection).valid))
     finish(load_facts(connection, table, rows, source.strip()), "edge", json)

@@ -29,14 +29,14 @@ def cypher(
     from kgservice.cli import display
     from kgservice.cypher import library
     from kgservice.graph.adhoc import Typed, run_cypher
-    from kgservice.graph.store import connect
+    from kgservice.graph.store import connect_to_server
     from kgservice.progress import notice
 
     parameters = {name: Typed(value) for name, value in map(_parameter, param or [])}
     if query is None:
         rows = iter([{"name": q.name, "gives": q.summary, "takes": q.takes} for q in library().values()])
     else:
-        rows = run_cypher(connect(), query, parameters, write=write)
+        rows = run_cypher(connect_to_server(), query, parameters, write=write)
     if json:
         display.print_json(rows)
     elif shown := list(islice(rows, TABLE_ROWS)):

@@ -9,7 +9,6 @@ from kgservice.graph.claims import claim_of, settle
 from kgservice.graph.connection import Connection, Transaction
 from kgservice.graph.facts import FactBatch
 from kgservice.graph.loading import LoadReport, stream_load
-from kgservice.graph.store import store_state
 from kgservice.loaders.decisions import read_decisions
 from kgservice.loaders.source import Skipped, Source
 from kgservice.lookups.edges import Relations
@@ -36,7 +35,6 @@ class Outcome(NamedTuple):
 
 class Curator:
     def __init__(self, connection: Connection, blocklist: Blocklist) -> None:
-        store_state(connection)
         self._connection = connection
         self._blocklist = blocklist
         self._relations = Relations(connection)

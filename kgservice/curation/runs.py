@@ -7,7 +7,6 @@ from kgservice.errors import NotFoundError
 from kgservice.graph.adhoc import run_cypher
 from kgservice.graph.claims import settle
 from kgservice.graph.connection import Connection, Row, Transaction
-from kgservice.graph.store import store_state
 from kgservice.loaders.results import RESULT
 from kgservice.records import Result
 
@@ -15,12 +14,10 @@ BATCH_SIZE = 2000
 
 
 def list_runs(connection: Connection) -> Iterator[Row]:
-    store_state(connection)
     return run_cypher(connection, "run_statistics", {}, write=False)
 
 
 def require_run(connection: Connection, run_id: str) -> None:
-    store_state(connection)
     if not connection.read("run_state", run=run_id):
         raise NotFoundError(f"There is no run {run_id!r} in the graph. `kg runs` lists them.")
 

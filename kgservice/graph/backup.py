@@ -1,6 +1,7 @@
 """Backups of the private Neo4j, in `neo4j-admin`'s own dump format."""
 
 import shutil
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from datetime import datetime
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 from kgservice.errors import GraphError, InputError
 from kgservice.files import draft_folder, replacing
 from kgservice.graph.server import PrivateServer
-from kgservice.graph.store import connect
+from kgservice.graph.store import connect_to_server
 from kgservice.progress import progress
 
 DUMP = "neo4j.dump"
@@ -22,7 +23,7 @@ def back_up(target: Path) -> None:
     server = PrivateServer()
     with server.lock(), _scratch(server) as scratch:
         was_running = server.address()
-        connect().close()  # A store that was not shut down cleanly cannot be dumped until it has recovered.
+        connect_to_server().close()  # A store that was not shut down cleanly cannot be dumped until it has recovered.
         server.stop()
         try:
             with progress("Writing the backup", None):
@@ -35,8 +36,8 @@ def back_up(target: Path) -> None:
                 server.start()
 
 
-def restore(source: Path) -> Path | None:
-    """Take a dump, or a store that an earlier restore kept. Return where the replaced store is kept.
+def restore(source: Path, on_keeping: Callable[[Path], object]) -> None:
+    """Take a dump, or a store that an earlier restore kept. `on_keeping` is told where the replaced one goes.
 
     The new store is made beside the old one, so that a damaged backup costs nothing.
     """
@@ -53,11 +54,11 @@ def restore(source: Path) -> Path | None:
             else:
                 _unpack(server, source, scratch)
         server.stop()
-        if had_store := current.exists():
+        if current.exists():
+            on_keeping(kept)
             current.rename(kept)
         (scratch / "data").rename(current)
-        connect().close()
-    return kept if had_store else None
+        connect_to_server().close()
 
 
 def _unpack(server: PrivateServer, dump: Path, scratch: Path) -> None:

@@ -11,7 +11,6 @@ from kgservice.errors import InputError
 from kgservice.files import digest
 from kgservice.graph.connection import Connection, Transaction
 from kgservice.graph.loading import LoadReport, stream_load
-from kgservice.graph.store import store_state
 from kgservice.iteration import batched
 from kgservice.loaders.numberbatch import Embedding
 from kgservice.loaders.source import Skipped, Source
@@ -20,7 +19,6 @@ BATCH_SIZE = 2000
 
 
 def load_embeddings(connection: Connection, source: Source, rows: Iterable[Embedding | Skipped]) -> LoadReport:
-    store_state(connection)
     return stream_load(source, rows, _prepare, lambda batch: connection.write(partial(_store, *batch)), size=BATCH_SIZE)
 
 

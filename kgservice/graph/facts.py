@@ -8,7 +8,7 @@ from kgservice.files import digest
 from kgservice.graph.concepts import concept_rows, write_concepts
 from kgservice.graph.connection import Connection, Transaction
 from kgservice.graph.loading import LoadReport, stream_load
-from kgservice.graph.store import record_load, store_state
+from kgservice.graph.store import record_load
 from kgservice.loaders.source import Skipped, Source
 from kgservice.records import Fact
 from kgservice.vocabulary.relations import SYMMETRIC, triple_key
@@ -39,7 +39,6 @@ class FactBatch:
 
 
 def load_facts(connection: Connection, source: Source, rows: Iterable[Fact | Skipped], origin: str) -> LoadReport:
-    store_state(connection)
     return stream_load(
         source, rows, FactBatch, lambda batch: connection.write(partial(_store, batch, origin)), size=BATCH_SIZE
     )

@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Self
 
 from kgservice.errors import InputError
 from kgservice.graph.connection import Connection
 from kgservice.graph.store import store_state
-from kgservice.records import Decision, Edge, Triple
+from kgservice.records import CONCEPTNET, Decision, Edge, Triple
 from kgservice.vocabulary.relations import SYMMETRIC, triple_key
 from kgservice.vocabulary.terms import lemma
 
-CONCEPTNET = "conceptnet"
 LEMMAS_BESIDE = 5
 HUB_EDGES = 5000
 
@@ -27,13 +27,11 @@ class Knowledge:
     vectors: str = ""  # The same for Numberbatch.
     dimensions: int = 0  # Of Numberbatch, once it is loaded.
     decisions: Mapping[str, Decision] = field(default_factory=dict)  # By triple key.
-    denied: frozenset[str] = frozenset()  # The keys of the triples that a Not* fact contradicts.
     revision: int = 0
 
     @classmethod
     def read(cls, connection: Connection) -> Self:
         state = store_state(connection)
-        denials = connection.read("denials")
         return cls(
             connection,
             state.facts,
@@ -41,9 +39,14 @@ class Knowledge:
             state.vectors,
             state.dimensions or 0,
             {row.pop("triple"): Decision(**row) for row in connection.read("decisions")},
-            frozenset(triple_key(row["head"], row["relation"].removeprefix("Not"), row["tail"]) for row in denials),
             state.revision,
         )
+
+    @cached_property
+    def denied(self) -> frozenset[str]:
+        """The keys of the triples that a Not* fact contradicts."""
+        rows = self.connection.read("denials") if self.connection else []
+        return frozenset(triple_key(row["head"], row["relation"].removeprefix("Not"), row["tail"]) for row in rows)
 
     @property
     def is_current(self) -> bool:

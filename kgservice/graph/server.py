@@ -72,7 +72,9 @@ class PrivateServer:
         """Stop the server, and return whether it was running."""
         with self.lock():
             if state := self._state():
-                self._remember(replace(state, pid=None, ready=False))
+                self._state_file.unlink()
+                with suppress(OSError):  # A full disk must not keep it running.
+                    self._remember(replace(state, pid=None, ready=False))
             return self.end_strays()
 
     def end_strays(self) -> bool:

@@ -24,6 +24,13 @@ class StoreState:
 
 
 def connect() -> Connection:
+    """Connect to a store whose data model is ours."""
+    connection = connect_to_server()
+    store_state(connection)
+    return connection
+
+
+def connect_to_server() -> Connection:
     """Connect to the outside server, or else to the private one, starting it if need be."""
     if address := Address.outside():
         return Connection(address)
@@ -37,7 +44,6 @@ def connect() -> Connection:
 
 
 def store_state(connection: Connection) -> StoreState:
-    """Return the state of our store. Everything that relies on our data model asks this first."""
     rows = connection.read("store_state")
     if not rows:
         raise GraphError(f"{connection.address.uri} is not set up for kgservice. Run `kg db init` first.")

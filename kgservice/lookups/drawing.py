@@ -1,7 +1,6 @@
 """Queries for Neo4j Browser to draw. Its address takes no parameters, so values are written into them."""
 
 from kgservice.graph.connection import Connection
-from kgservice.graph.store import store_state
 from kgservice.lookups.terms import Term, known_forms
 from kgservice.vocabulary.blocklist import Blocklist
 
@@ -10,7 +9,6 @@ SOME_FACTS = "MATCH p = (:Concept)-[{status: 'fact'}]->(:Concept) RETURN p LIMIT
 
 def first_query(connection: Connection, typed: str | None) -> str:
     """Draws a term's edges, or else those of the latest run, or else any."""
-    store_state(connection)
     if typed is None:
         return next((run_query(row["run"]) for row in connection.read("run_latest")), SOME_FACTS)
     blocklist = Blocklist.load()

@@ -8,13 +8,12 @@ from kgservice.errors import InputError
 from kgservice.graph.connection import Connection
 from kgservice.graph.store import store_state
 from kgservice.lookups.terms import Term, known_forms
-from kgservice.records import USER, Statement
+from kgservice.records import OWN_ORIGINS, Statement
 from kgservice.vocabulary.blocklist import Blocklist
 from kgservice.vocabulary.relations import CONCEPTNET_RELATIONS, WEAK, relation_key, resolve_relation
 from kgservice.vocabulary.terms import differ_in_number_only
 
 PROVENANCE_TYPES = frozenset({"HAS_PAIR", "HAS_PATH", "USES", "REFINED", "WITHHOLDS"})
-OWN_ORIGINS = ("conceptnet", "explainer", "corec", "comet", USER)
 NO_LIMIT = (1 << 31) - 1
 SPARE_EDGES = 25  # In place of those that the blocklist takes.
 
@@ -46,11 +45,11 @@ class Filters:
 
     def resolved(self, connection: Connection) -> Self:
         """Return the filters in the graph's spelling. A name that is not there is an error, not an empty list."""
-        state = store_state(connection)
         relations = [name for typed in self.relations or () for name in Relations(connection).all(typed)]
         origins = None
         if self.origins:
-            known = {*OWN_ORIGINS, *state.sources, *(row["origin"] for row in connection.read("claim_origins"))}
+            known = {*OWN_ORIGINS, *store_state(connection).sources}
+            known |= {row["origin"] for row in connection.read("claim_origins")}
             wanted = {origin.lower() for origin in self.origins}
             origins = sorted(origin for origin in known if origin.lower() in wanted)
             if strange := wanted - {origin.lower() for origin in origins}:

@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from kgservice.graph.connection import Connection
-from kgservice.graph.knowledge import CONCEPTNET
 from kgservice.memo import BatchMemo
 from kgservice.models.minilm import MiniLM
 from kgservice.models.sketch import Sketches
-from kgservice.records import RelevantFact, Status, rounded
+from kgservice.records import CONCEPTNET, RelevantFact, Status, rounded
 from kgservice.text.concepts import Concept
 from kgservice.text.language import English
 from kgservice.text.wording import sentence

@@ -37,12 +37,13 @@ def find_paths(
     if source.language != target.language:
         raise InputError("The two terms must be of one language.")
     filters = filters.resolved(connection)
-    for term in (source, target):
-        known_forms(connection, blocklist, term)
     if source.lemma == target.lemma:
         raise InputError(f"{typed[0]!r} and {typed[1]!r} are forms of one term. `kg edges` shows its edges.")
 
     walks = list(_walks(Neighbourhood(connection, source.language, filters), source.lemma, target.lemma, length))
+    if not walks:
+        for term in (source, target):
+            known_forms(connection, blocklist, term)
     ways = Counter((first.near, second.far) for first, second in _distinct_turns(walks))
     scores = (_score(walk, ways) * OTHER_FORM ** _changes_of_form(walk, source, target) for walk in walks)
     scored = sorted(zip(scores, walks, strict=True), key=lambda entry: -entry[0])

@@ -3,21 +3,21 @@
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from kgservice.engine import Engine
 from kgservice.errors import GraphError, InputError
-from kgservice.files import check_target
+from kgservice.files import check_target, draft_folder
 from kgservice.graph.writeback import write_results
 from kgservice.iteration import batched
 from kgservice.loaders.pairs import Pairs
 from kgservice.methods.options import Options
 from kgservice.progress import notice, progress
 from kgservice.records import Pair, Result, Run
-from kgservice.runs.journal import Journal, open_journal, runs_folder
+from kgservice.runs.journal import Journal, open_journal, runs_folder, sole_writer
 from kgservice.runs.survey import Survey
 from kgservice.runs.writers import Columns, writer_for
 from kgservice.vocabulary.relations import VAGUE
@@ -81,15 +81,16 @@ class Enrichment:
         columns = columns_of(self.pairs, survey)
         job = self.engine.job(self.pairs.digest(), self.options)
         run = self.engine.describe_run(job, self.options)
-        with open_journal(runs_folder() / job, run.id, survey.rows) as journal:
+        with open_journal(runs_folder() / job, run.id, survey.rows) as journal, ExitStack() as held:
             run = replace(run, id=journal.run_id)
             output = self.output or Path(f"{self.pairs.path.resolve().name.split('.')[0]}.enriched.{run.id}.jsonl")
+            held.enter_context(sole_writer(output))
             if not self.overwrite and not _holds_only(output, journal, columns):
                 raise taken(output)
-            if journal.rows:
-                journal.revise(self.engine.vetted)
             left = batched(islice(self.pairs, journal.rows, None), BATCH_SIZE)
             answers = self.answering(self.engine, left, self.options, run) if journal.rows < survey.rows else ()
+            if journal.rows:
+                journal.revise(self.engine.vetted)
             summary = Summary(run, output, resumed=journal.rows)
             with writer_for(output)(output, columns) as write, progress("Enriching", survey.rows) as advance:
                 for results in _journalled(journal, answers):
@@ -139,8 +140,8 @@ def _holds_only(output: Path, journal: Journal, columns: Columns) -> bool:
     """Whether nothing is lost by writing the file again: it is the start of what this run writes."""
     if not output.exists():
         return True
-    with TemporaryDirectory(dir=journal.path.parent) as folder:
-        again = Path(folder, output.name)
+    with draft_folder(journal.path) as folder:
+        again = folder / output.name
         with writer_for(again)(again, columns) as write:
             for results in batched(journal, BATCH_SIZE):
                 write(results)

@@ -9,7 +9,7 @@ from kgservice.graph.loading import LoadReport, stream_load
 from kgservice.graph.writeback import pair_key, write_results
 from kgservice.loaders.results import read_results
 from kgservice.loaders.source import Source
-from kgservice.records import Edge, Result
+from kgservice.records import CONCEPTNET, Edge, Result
 from kgservice.vocabulary.relations import triple_key
 from kgservice.vocabulary.terms import lemma
 
@@ -18,7 +18,7 @@ BATCH_SIZE = 500
 
 def load_results(engine: Engine, source: Source) -> LoadReport:
     """Whatever a file calls a fact is stored as provenance only, so this never creates one."""
-    fact_sources = {"conceptnet", *engine.knowledge.sources}
+    fact_sources = {CONCEPTNET, *engine.knowledge.sources}
 
     def labelled(edge: Edge) -> Edge:
         return replace(edge, status="fact") if edge.origin in fact_sources else edge

@@ -2,13 +2,14 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from kgservice import settings
-from kgservice.files import replacing
+from kgservice.errors import InputError
+from kgservice.files import digest, replacing
 from kgservice.loaders.results import RESULT
 from kgservice.progress import notice
 from kgservice.records import Result, to_json
@@ -63,3 +64,11 @@ def open_journal(folder: Path, run_id: str, total: int) -> Iterator[Journal]:
         yield next(unfinished, None) or Journal(folder / f"{run_id}.jsonl")
     finally:
         lock.release()
+
+
+def sole_writer(output: Path) -> AbstractContextManager[object]:
+    """Two different runs would mix their rows."""
+    try:
+        return FileLock(runs_folder() / f"{digest(output.resolve().as_uri())}.lock").acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"Another run is writing {output}. Choose another -o.") from None

@@ -11,9 +11,9 @@ from fastapi import APIRouter, Query, Request
 
 from kgservice.api.kg import KG
 from kgservice.errors import InputError
-from kgservice.graph.knowledge import CONCEPTNET
 from kgservice.lookups.assertions import Assertion, End, find_assertions
 from kgservice.lookups.terms import Term
+from kgservice.records import CONCEPTNET
 from kgservice.service.routes import Service, await_index
 from kgservice.text.clauses import SAID_BACKWARDS, VERBS, as_clause
 from kgservice.vocabulary.relations import SYMMETRIC

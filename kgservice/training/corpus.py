@@ -46,6 +46,7 @@ def outside_pairs(*datasets: DataSet) -> dict[str, Explained]:
         f"{dataset.name}:{pair.id}": Explained((pair.text_a, pair.text_b), [_tidy(*triple) for triple in triples])
         for dataset in datasets
         for pair, _, triples in dataset.golds
+        if not is_set_aside(pair.text_a)
     }
 
 

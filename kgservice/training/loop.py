@@ -1,5 +1,6 @@
 """The training loop that all models share: AdamW, a linear schedule, and checkpoints."""
 
+import io
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -87,8 +88,9 @@ def _save(path: Path, network: nn.Module, optimizer: torch.optim.Optimizer, reac
         "random": torch.get_rng_state(),
         "reached": reached,
     }
+    torch.save(state, saved := io.BytesIO())  # PyTorch's own writer would hide that a disk is full.
     with replacing(path) as draft:
-        torch.save(state, draft)
+        draft.write_bytes(saved.getbuffer())
 
 
 def _restore(path: Path, network: nn.Module, optimizer: torch.optim.Optimizer) -> tuple[int, int]:

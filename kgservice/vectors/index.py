@@ -9,7 +9,7 @@ import faiss
 import numpy as np
 
 from kgservice import settings
-from kgservice.errors import SetupError
+from kgservice.errors import GraphError, SetupError
 from kgservice.files import derived_once
 from kgservice.progress import progress
 
@@ -58,12 +58,15 @@ def _build(count: int, batches: Batches, folder: Path) -> None:
         for names, vectors in batches:
             if not uris:
                 matrix = np.empty((count, vectors.shape[1]), np.float32)
+            if len(uris) + len(names) > count:
+                raise GraphError("The graph grew while it was being indexed. Try again once the load has ended.")
             matrix[len(uris) : len(uris) + len(names)] = vectors
             uris += names
             advance(len(names))
         matrix = matrix[: len(uris)]
         faiss.normalize_L2(matrix)
-        faiss.write_index(_index_of(matrix), str(folder / "vectors.faiss"))
+        # FAISS's own writer would hide that a disk is full.
+        (folder / "vectors.faiss").write_bytes(faiss.serialize_index(_index_of(matrix)).data)
     (folder / "uris.txt").write_bytes("\n".join(uris).encode())
 
 

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import chain
 
-from kgservice.graph.knowledge import CONCEPTNET
 from kgservice.methods.base import Question
 from kgservice.methods.verified.paths import paths, phrases
 from kgservice.methods.verified.proposers import Proposer
 from kgservice.methods.verified.scoring import Evidence, gather, probability, vouched_probability
 from kgservice.models.minilm import MiniLM
 from kgservice.models.verifier import Verifier
-from kgservice.records import Edge, rounded
+from kgservice.records import CONCEPTNET, Edge, rounded
 from kgservice.vocabulary.relations import triple_key
 from kgservice.vocabulary.terms import lemma
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Protocol
 
-from kgservice.graph.knowledge import CONCEPTNET, Knowledge
+from kgservice.graph.knowledge import Knowledge
 from kgservice.methods.base import Question
 from kgservice.models.explainer import Explainer
 from kgservice.models.minilm import MiniLM
-from kgservice.records import Edge, Triple
+from kgservice.records import CONCEPTNET, Edge, Triple
 from kgservice.text.candidates import MAX_WORDS, Bond, Candidate
 from kgservice.text.clauses import as_clause
 from kgservice.text.mapping import map_to_graph
