@@ -39,6 +39,8 @@ def read_conceptnet(source: Source, languages: Collection[str] | None = ("en",))
             elif start.startswith(wanted) and end.startswith(wanted) and relation.startswith("/r/"):
                 (head, head_sense), (tail, tail_sense) = _split_sense(start), _split_sense(end)
                 weight = orjson.loads(details).get("weight")
+                if relation == "/r/" or isinstance(weight, str):  # float() would take "nan".
+                    raise ValueError(line)
                 yield Fact(
                     head,
                     relation[3:],

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from kgservice.errors import InputError
 from kgservice.loaders.source import Skipped, Source
 from kgservice.loaders.tables import Layout, read_table
 from kgservice.records import Decision, Verdict
+from kgservice.spreadsheets import from_spreadsheet_text, typed_word
 
 UNDECIDED = Skipped("with no decision")
 VERDICTS: dict[str, Verdict | None] = {
@@ -23,11 +25,17 @@ def read_decisions(source: Source) -> Iterator[tuple[str, Decision] | Skipped]:
     for place, fields, _, problem in read_table(source, LAYOUT):
         if problem:
             yield Skipped(problem, place)
-        elif not (word := fields["decision"].lower()):
+        elif not fields["decision"]:
             yield UNDECIDED
-        elif word not in VERDICTS:
-            yield Skipped(f"{fields['decision']!r} is no decision; write accept, reject or undo", place)
         else:
-            # The export puts an apostrophe before a cell that a spreadsheet would run.
-            head, relation, tail = (fields[name].removeprefix("'") for name in ("head", "relation", "tail"))
-            yield place, Decision(head, relation, tail, VERDICTS[word])
+            head, relation, tail = (from_spreadsheet_text(fields[name]) for name in ("head", "relation", "tail"))
+            try:
+                yield place, Decision(head, relation, tail, read_verdict(fields["decision"]))
+            except InputError as error:
+                yield Skipped(str(error), place)
+
+
+def read_verdict(cell: str) -> Verdict | None:
+    if (word := typed_word(cell)) not in VERDICTS:
+        raise InputError(f"{cell!r} is no decision; write accept, reject or undo")
+    return VERDICTS[word]

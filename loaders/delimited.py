@@ -4,7 +4,15 @@ import csv
 from collections import deque
 from collections.abc import Iterable, Iterator
 
+from kgservice.errors import InputError
+from kgservice.loaders.source import MAX_LINE_LENGTH
+
 DELIMITERS = ("\t", ",", ";", "|")
+BROKEN_ROW = (
+    "a quote is not closed, a quote within quotes is not doubled, "
+    f"or a cell has over {csv.field_size_limit():,} characters"
+)
+MAX_LINES_READ_AGAIN = 1_000_000  # And ten for each line. A quote left open in every line would take quadratic time.
 
 
 def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list[str] | None]]:
@@ -12,10 +20,15 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list
     source = iter(lines)
     again: deque[str] = deque()
     taken: list[str] = []
+    length = read_again = 0
 
     def feed() -> Iterator[str]:
+        nonlocal length
         while (line := again.popleft() if again else next(source, None)) is not None:
             taken.append(line)
+            length += len(line)
+            if length > MAX_LINE_LENGTH:  # The csv module limits a cell, but not a row.
+                raise csv.Error
             yield line
 
     def new_reader() -> Iterator[list[str]]:
@@ -31,6 +44,11 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list
         except StopIteration:
             return
         except csv.Error:
+            read_again += len(taken) - 1
+            if read_again > MAX_LINES_READ_AGAIN + 10 * number:
+                raise InputError(
+                    f"Row after row leaves a quote open, as line {number} does. Mend the quotes."
+                ) from None
             again.extendleft(reversed(taken[1:]))
             del taken[1:]
             reader = new_reader()
@@ -39,6 +57,7 @@ def split_rows(lines: Iterable[str], delimiter: str) -> Iterator[tuple[int, list
         yield number, cells
         number += len(taken)
         taken.clear()
+        length = 0
 
 
 def _are_rows_themselves(lines: list[str], width: int) -> bool:

@@ -91,7 +91,7 @@ class Documents:
         if self.column:
             layout = text_layout({"text_a": self.column}, self.id, "--text names the column that holds the documents.")
             return as_pairs(read_table(source, layout))
-        return iter([Pair("".join(source.lines()), "", self._name(source.path), place=source.path.name)])
+        return iter([Pair(source.text(), "", self._name(source.path), place=source.path.name)])
 
     def _name(self, file: Path) -> str:
         return file.name if self._names_differ else str(file)

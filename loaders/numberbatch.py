@@ -32,7 +32,7 @@ def fetch_numberbatch(*, english: bool) -> Path:
 
 def read_numberbatch(source: Source, languages: Collection[str] | None = ("en",)) -> Iterator[Embedding | Skipped]:
     lines = source.lines()
-    header = re.fullmatch(r"\d+ (\d+)\s*", next(lines, ""))
+    header = re.fullmatch(r"\d+ ([1-9]\d{0,5})\s*", next(lines, ""))
     if not header:
         raise InputError(f"{source.place(1)}: expected Numberbatch's header, such as '516782 300'.")
     dimensions, wanted = int(header[1]), uri_prefixes(languages)

@@ -34,6 +34,8 @@ def read_results(source: Source, *, triples_only: bool = False) -> Iterator[Resu
             continue
         try:
             row = json.loads(line)
+            if "\\ud" in line.lower():  # JSON can escape what UTF-8, and so Neo4j, cannot hold.
+                json.dumps(row, ensure_ascii=False).encode()
             row |= {"id": str(number if row.get("id") is None else row["id"]), "run": row.get("run") or own_run()}
             result = RESULT.validate_python(_filled_in(row) if triples_only else row)
             paths = [*map(_tidy_path, result.paths)]
@@ -43,6 +45,8 @@ def read_results(source: Source, *, triples_only: bool = False) -> Iterator[Resu
             yield Skipped(f"{'.'.join(map(str, first['loc']))}: {first['msg']}", source.place(number))
         except (json.JSONDecodeError, AttributeError, RecursionError):
             yield Skipped("not a JSON object; results are read as JSON Lines", source.place(number))
+        except UnicodeError:
+            yield Skipped("it holds half a surrogate pair", source.place(number))
         except ValueError as error:
             yield Skipped(str(error), source.place(number))
 

@@ -13,6 +13,7 @@ from kgservice.errors import InputError
 
 GZIP = b"\x1f\x8b"
 MAX_LINE_LENGTH = 1 << 20  # The longest row of ConceptNet has some 30,000 characters.
+MAX_WHOLE_LENGTH = 1 << 25  # Of a file that is read at once. "War and Peace" has a tenth of that.
 
 
 class Skipped(NamedTuple):
@@ -47,18 +48,25 @@ class Source:
 
     def lines(self) -> Iterator[str]:
         """Yield lines with their endings. The text is UTF-8, or what its byte order mark says."""
-        with self._open() as data:
-            text = io.TextIOWrapper(data, json.detect_encoding(data.peek(4)[:4]), newline="")
+        with self._open() as text:
             while line := text.readline(MAX_LINE_LENGTH):
                 if len(line) == MAX_LINE_LENGTH:
                     raise InputError(f"{self.path} has a line of over {MAX_LINE_LENGTH:,} characters.")
                 yield line
 
+    def text(self) -> str:
+        with self._open() as text:
+            whole = text.read(MAX_WHOLE_LENGTH + 1)
+        if len(whole) > MAX_WHOLE_LENGTH:
+            raise InputError(f"{self.path} has over {MAX_WHOLE_LENGTH:,} characters. Split it into several files.")
+        return whole
+
     @contextmanager
-    def _open(self) -> Iterator[igzip.GzipFile | io.BufferedReader]:
+    def _open(self) -> Iterator[io.TextIOWrapper]:
         try:
             with self.path.open("rb") as self._file:
-                yield igzip.GzipFile(fileobj=self._file) if self._file.peek().startswith(GZIP) else self._file
+                data = igzip.GzipFile(fileobj=self._file) if self._file.peek().startswith(GZIP) else self._file
+                yield io.TextIOWrapper(data, json.detect_encoding(data.peek(4)[:4]), newline="")
         except (EOFError, igzip_lib.IsalError, igzip.BadGzipFile) as error:  # type: ignore[misc]
             raise InputError(f"{self.path} is cut off or damaged ({error}). Delete it, and fetch it again.") from error
         except UnicodeError as error:

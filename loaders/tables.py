@@ -6,16 +6,22 @@ import math
 import re
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from kgservice.errors import InputError
-from kgservice.loaders.delimited import DELIMITERS, split_rows
-from kgservice.loaders.source import Source
+from kgservice.loaders.delimited import BROKEN_ROW, DELIMITERS, split_rows
+from kgservice.loaders.source import MAX_LINE_LENGTH, Source
+from kgservice.spreadsheets import MAX_SHEET_ROWS
 
 HEADER_SEARCH_ROWS = 30
-MAX_UNPACKED_WORKBOOK = 2 << 30
+MAX_UNPACKED = 2 << 30  # Of a workbook, or of one group of Parquet rows.
+MAX_PACKING = 100  # Real tables pack to a tenth or so.
+ALWAYS_UNPACKED = 50 << 20
+PARQUET_BATCH_BYTES = 256 << 20
+SPREADSHEET_ERRORS = frozenset({"#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#N/A", "#NUM!", "#NULL!", "#ERROR!"})
 
 Cells = Sequence[Any]
 Grid = Iterable[tuple[int, Cells | None]]
@@ -109,7 +115,7 @@ def _grid_rows(source: Source, grid: Grid, layout: Layout) -> Iterator[Row]:
     for line, cells in chain(start[first:], rows):
         place = source.place(line)
         if cells is None:
-            yield Row(place, {}, {}, "a quote is not closed, a quote within quotes is not doubled, or a cell is huge")
+            yield Row(place, {}, {}, BROKEN_ROW)
         elif any(map(as_text, cells[len(header) :])):
             problem = f"{len(cells)} cells for {len(header)} columns; quote texts that hold the separator"
             yield Row(place, {}, {}, problem)
@@ -153,7 +159,11 @@ def _row(place: str, names: Sequence[str], cells: Cells, positions: dict[str, in
     }
     if nested := [names[position] for position in positions.values() if isinstance(cells[position], list | dict)]:
         return Row(place, {}, others, f"{nested[0]} is not a text")
-    return Row(place, {name: as_text(cells[position]) for name, position in positions.items()}, others)
+    fields = {name: as_text(cells[position]) for name, position in positions.items()}
+    # A spreadsheet takes a text that starts with = or - for a formula, and saves only the failure.
+    if lost := [name for name in layout.required if fields.get(name) in SPREADSHEET_ERRORS]:
+        return Row(place, fields, others, f"{lost[0]} holds a spreadsheet's error, {fields[lost[0]]}; type it as text")
+    return Row(place, fields, others)
 
 
 def _json_rows(source: Source, layout: Layout) -> Iterator[Row]:
@@ -162,11 +172,24 @@ def _json_rows(source: Source, layout: Layout) -> Iterator[Row]:
             continue
         place = source.place(number)
         if line.lstrip().startswith("[") and number == 1:
-            raise InputError(f"{place}: expected one JSON object on each line, not a list. `jq -c '.[]'` converts it.")
+            yield from _json_list_rows(source, layout)
+            return
         try:
             yield record_row(place, json.loads(line), layout)
         except (ValueError, AttributeError, RecursionError):
             yield Row(place, {}, {}, "not a JSON object; each line must hold a whole one")
+
+
+def _json_list_rows(source: Source, layout: Layout) -> Iterator[Row]:
+    try:
+        records = json.loads(source.text())
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"{source.path}: expected one JSON object on each line, or a list of them ({error})."
+        ) from error
+    for number, record in enumerate(records, 1):
+        place = f"{source.path.name}, item {number}"
+        yield record_row(place, record, layout) if isinstance(record, dict) else Row(place, {}, {}, "not a JSON object")
 
 
 def record_row(place: str, record: Mapping[Any, Any], layout: Layout) -> Row:
@@ -185,42 +208,79 @@ def has_header(source: Source, layout: Layout) -> bool:
     return any(layout.locate(cells) for _, cells in split_rows(start, _delimiter(source, layout)) if cells)
 
 
+@contextmanager
+def _reading(source: Source, kind: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except Exception as error:  # On a damaged file, pyarrow and openpyxl raise errors of any type.
+        cause = " ".join(str(error).split())[:200] or type(error).__name__
+        raise InputError(f"{source.path} is not a readable {kind} ({cause}). Save it again.") from error
+
+
+def _check_unpacked(source: Source, size: int) -> None:
+    """A single cell may fill all of it, and no reader can be stopped within a cell."""
+    if size > min(MAX_UNPACKED, ALWAYS_UNPACKED + MAX_PACKING * source.size):
+        raise InputError(
+            f"{source.path} unpacks to {size >> 20:,} MB, and the limit is {MAX_UNPACKED >> 30} GB "
+            f"or {MAX_PACKING} times its size. Save it as CSV."
+        )
+
+
+def _numbered(source: Source, rows: Iterable[Iterable[Any]]) -> Grid:
+    for number, row in enumerate(rows, 1):
+        cells = [*map(_plain, row)]
+        if any(isinstance(cell, str) and len(cell) > MAX_LINE_LENGTH for cell in cells):
+            raise InputError(f"{source.place(number)}: a cell has over {MAX_LINE_LENGTH:,} characters. Split it.")
+        yield number, cells
+
+
 def _parquet_grid(source: Source) -> Grid:
-    import pyarrow
     import pyarrow.parquet
 
-    try:
-        with pyarrow.parquet.ParquetFile(source.path) as file:
-            yield 0, file.schema_arrow.names
-            records = chain.from_iterable(batch.to_pylist() for batch in file.iter_batches(1000))
-            yield from enumerate(([*map(_plain, record.values())] for record in records), 1)
-    except pyarrow.ArrowException as error:
-        raise InputError(f"{source.path} is not a readable Parquet file: {error}") from error
+    with _reading(source, "Parquet file"), pyarrow.parquet.ParquetFile(source.path) as file:
+        largest = max((file.metadata.row_group(n).total_byte_size for n in range(file.num_row_groups)), default=0)
+        _check_unpacked(source, largest)
+        yield 0, file.schema_arrow.names
+        # Each row may repeat a cell that is stored once, and is as large as its whole group.
+        batches = file.iter_batches(min(1000, 1 + PARQUET_BATCH_BYTES // (largest or 1)))
+        # By position, as two columns may have one name.
+        columns = ([column.to_pylist() for column in batch.columns] for batch in batches)
+        yield from _numbered(source, chain.from_iterable(zip(*some, strict=True) for some in columns))
 
 
 def _workbook_grid(source: Source, layout: Layout) -> Grid:
     """The one sheet that has the header, or else the first."""
     import openpyxl
 
-    try:
-        with zipfile.ZipFile(source.path) as archive:
-            if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_WORKBOOK:
-                raise InputError(f"{source.path} unpacks to over 2 GB. Save it as CSV.")
-        workbook = openpyxl.load_workbook(source.path, read_only=True, data_only=True)
-    except (zipfile.BadZipFile, KeyError, ValueError, SyntaxError) as error:
-        raise InputError(f"{source.path} is not a readable workbook ({error}). Save it again as .xlsx.") from error
-    try:
-        for sheet in workbook.worksheets:
-            sheet.reset_dimensions()  # Some writers state a wrong size.
-        sheets = [
-            sheet for sheet in workbook.worksheets if any(map(layout.locate, islice(sheet.values, HEADER_SEARCH_ROWS)))
-        ]
-        if len(sheets) > 1:
-            titles = ", ".join(sheet.title for sheet in sheets)
-            raise InputError(f"{source.path} has several sheets with these columns ({titles}). Keep one.")
-        yield from enumerate(([*map(_plain, cells)] for cells in (sheets or workbook.worksheets)[0].values), 1)
-    finally:
-        workbook.close()
+    with _reading(source, "workbook"), source.path.open("rb") as file:
+        with zipfile.ZipFile(file) as archive:
+            _check_unpacked(source, sum(member.file_size for member in archive.infolist()))
+        with closing(openpyxl.load_workbook(file, read_only=True, data_only=True)) as workbook:
+            for sheet in workbook.worksheets:
+                sheet.reset_dimensions()  # Some writers state a wrong size.
+            sheets = [
+                sheet
+                for sheet in workbook.worksheets
+                if any(map(layout.locate, islice(sheet.values, HEADER_SEARCH_ROWS)))
+            ]
+            if len(sheets) > 1:
+                titles = ", ".join(sheet.title for sheet in sheets)
+                raise InputError(f"{source.path} has several sheets with these columns ({titles}). Keep one.")
+            rows = (sheets or workbook.worksheets)[0].iter_rows()
+            yield from _numbered(source, (map(_as_shown, row) for row in islice(rows, MAX_SHEET_ROWS)))
+            if next(rows, None) is not None:
+                raise InputError(f"{source.path} has over {MAX_SHEET_ROWS:,} rows. Save it as CSV.")
+
+
+def _as_shown(cell: Any) -> Any:
+    """Excel stores a carriage return as _x000D_, and 007 in the format 000 as 7."""
+    if isinstance(cell.value, str):
+        return re.sub(r"_x(00[01][0-9A-F])_", lambda code: chr(int(code[1], 16)), cell.value)
+    if isinstance(cell.value, int) and re.fullmatch("00+", cell.number_format):
+        return f"{cell.value:0{len(cell.number_format)}}"
+    return cell.value
 
 
 def _plain(cell: Any) -> Any:
@@ -232,6 +292,8 @@ def _plain(cell: Any) -> Any:
             return str(cell)
         case None | str() | int() | float():
             return cell
+        case bytes():  # Some writers of Parquet do not mark their texts as such.
+            return cell.decode(errors="backslashreplace")
         case list() | tuple():
             return [_plain(item) for item in cell]
         case dict():

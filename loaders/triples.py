@@ -9,6 +9,7 @@ from kgservice.errors import InputError
 from kgservice.loaders.source import Skipped, Source
 from kgservice.loaders.tables import Layout, Row, read_table
 from kgservice.records import Fact
+from kgservice.spreadsheets import from_spreadsheet_text
 from kgservice.vocabulary.relations import CONCEPTNET_RELATIONS, CONCEPTNET_SPELLINGS, relation_key, spelled
 from kgservice.vocabulary.terms import MAX_TERM_LENGTH, term_uri
 
@@ -41,7 +42,7 @@ def read_triples(source: Source, relations: Iterable[str] = (), layout: Layout =
             continue
         try:
             _check(row)
-            head, relation, tail = (row.fields[name] for name in LAYOUT.required)
+            head, relation, tail = (from_spreadsheet_text(row.fields[name]) for name in LAYOUT.required)
             weight = _weight(row.fields.get("weight", ""))
         except ValueError as problem:
             yield Skipped(str(problem), row.place)

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 import json
+import zipfile
 from pathlib import Path
 
 import openpyxl
@@ -15,10 +16,13 @@ from hypothesis import strategies as st
 
 from kgservice.errors import InputError
 from kgservice.loaders.conceptnet import read_conceptnet
+from kgservice.loaders.decisions import read_decisions
 from kgservice.loaders.delimited import DELIMITERS, split_rows
 from kgservice.loaders.pairs import PairFile
-from kgservice.loaders.source import MAX_LINE_LENGTH, Skipped, Source
+from kgservice.loaders.source import MAX_LINE_LENGTH, MAX_WHOLE_LENGTH, Skipped, Source
+from kgservice.loaders.triples import read_triples
 from kgservice.records import Fact
+from kgservice.spreadsheets import MAX_CELL_LENGTH, csv_writer, write_workbook
 from tests.small_world import assertion
 
 HEADER = ["id", "text_a", "text_b"]
@@ -46,6 +50,7 @@ def test_separators_encodings_titles_and_empty_rows_change_nothing(delimiter, en
 def test_every_format_gives_the_same_pairs():
     records = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
     Path("pairs.jsonl").write_text("".join(f"{json.dumps(record)}\n" for record in records))
+    Path("pairs.json").write_text(json.dumps(records, indent=2))
     Path("pairs.csv.gz").write_bytes(gzip.compress(delimited([HEADER, *ROWS]).encode()))
     pyarrow.parquet.write_table(pyarrow.Table.from_pylist(records), "pairs.parquet")
     workbook = openpyxl.Workbook()
@@ -54,7 +59,7 @@ def test_every_format_gives_the_same_pairs():
     for row in [HEADER, *ROWS]:
         sheet.append(row)
     workbook.save("pairs.xlsx")
-    for name in ("pairs.jsonl", "pairs.csv.gz", "pairs.parquet", "pairs.xlsx"):
+    for name in ("pairs.jsonl", "pairs.json", "pairs.csv.gz", "pairs.parquet", "pairs.xlsx"):
         assert read(name) == ROWS, name
 
 
@@ -89,6 +94,8 @@ def test_a_broken_row_names_its_line_and_spares_the_next():
         ("cut.csv.gz", gzip.compress(b"text_a,text_b\n" + b"a,b\n" * 99)[:-9], "cut off or damaged"),
         ("fake.xlsx", b"text_a,text_b", "not a readable workbook"),
         ("fake.parquet", b"text_a,text_b", "not a readable Parquet file"),
+        ("deep.json", b"[" * 100_000, "one JSON object on each line"),
+        ("open.csv", b"text_a,text_b\n" + b'a","b\n' * 200_000, "leaves a quote open"),
         ("long.csv", b"x" * (MAX_LINE_LENGTH + 1), "has a line of over"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -97,6 +104,53 @@ def test_a_file_that_cannot_be_read_says_why(name, content, message):
     Path(name).write_bytes(content)
     with pytest.raises(InputError, match=message):
         read(name)
+
+
+def test_small_files_that_unpack_to_huge_ones_are_refused():
+    huge = "x" * (60 << 20)
+    with zipfile.ZipFile("huge.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", huge)
+    for name, text in (("huge.parquet", huge), ("cell.parquet", huge[: MAX_LINE_LENGTH + 1])):
+        pyarrow.parquet.write_table(pyarrow.table({"text_a": [text], "text_b": ["b"]}), name, compression="zstd")
+    for name, message in (("huge.xlsx", "unpacks"), ("huge.parquet", "unpacks"), ("cell.parquet", "a cell has over")):
+        with pytest.raises(InputError, match=message):
+            read(name)
+    Path("story.txt.gz").write_bytes(gzip.compress(b"\n" * (MAX_WHOLE_LENGTH + 1), 1))
+    with pytest.raises(InputError, match="Split it"):
+        Source(Path("story.txt.gz")).text()
+
+
+def test_a_workbook_is_read_as_excel_shows_it():
+    workbook = openpyxl.Workbook()
+    for row in (HEADER, [7, "It rains._x000D_\nHard.", "Stay in."], [8, "It snows.", "#NAME?"]):
+        workbook.active.append(row)
+    workbook.active["A2"].number_format = "000"
+    workbook.save("pairs.xlsx")
+    good, lost = PairFile(Path("pairs.xlsx"))
+    assert (good.id, good.text_a, good.error) == ("007", "It rains.\r\nHard.", None)
+    assert "text_b holds a spreadsheet's error" in lost.error
+
+
+def test_parquet_with_texts_as_bytes_and_two_columns_of_one_name():
+    table = pyarrow.table([["m"], ["n"], ["Café".encode()], ["Tea"]], names=["x", "x", "text_a", "text_b"])
+    pyarrow.parquet.write_table(table, "pairs.parquet")
+    assert read("pairs.parquet") == [["1", "Café", "Tea"]]
+
+
+def test_what_was_kept_from_running_as_a_formula_comes_back_as_it_was():
+    with Path("sheet.csv").open("w", newline="") as file:
+        rows = [["head", "relation", "tail", "decision"], ["a", "=sum", "b", "1.0"], ["a", "'s", "b", "No"]]
+        csv_writer(file, ",")(rows)
+    assert [fact.relation for fact in read_triples(Source(Path("sheet.csv")))] == ["=sum", "'s"]
+    decisions = [(one.relation, one.verdict) for _, one in read_decisions(Source(Path("sheet.csv")))]
+    assert decisions == [("=sum", "accepted"), ("'s", "rejected")]
+
+
+def test_a_written_workbook_cuts_no_text_and_always_opens():
+    write_workbook(Path("pairs.xlsx"), [HEADER, ["1", "a\x1bb", "c\uffffd"]])
+    assert read("pairs.xlsx") == [["1", "a b", "c d"]]
+    with pytest.raises(InputError, match="Write CSV"):
+        write_workbook(Path("pairs.xlsx"), [HEADER, ["x" * (MAX_CELL_LENGTH + 1)]])
 
 
 def test_stray_quotes_in_tab_separated_dialogue_swallow_no_row():

@@ -17,7 +17,7 @@ from kgservice.graph.connection import Connection, Row
 from kgservice.lookups.edges import Filters
 from kgservice.records import ExportFormat as Format
 from kgservice.records import to_json
-from kgservice.spreadsheets import csv_writer, write_workbook
+from kgservice.spreadsheets import csv_writer, write_workbook, xml_text
 from kgservice.vocabulary.relations import SYMMETRIC
 
 EDGE_COLUMNS = {
@@ -89,7 +89,7 @@ def _write(format: Format, rows: Iterable[Row], file: TextIO, delimiter: str = "
         case Format.CSV | Format.REVIEW:
             csv_writer(file, delimiter)(_table(format, rows))
         case Format.GRAPHML:
-            file.writelines(re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]", " ", line) for line in _graphml(rows))
+            file.writelines(map(xml_text, _graphml(rows)))
         case Format.CONCEPTNET:
             file.writelines(map(_assertion, rows))
 

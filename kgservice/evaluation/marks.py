@@ -1,6 +1,5 @@
 """Filled sheets: each method's shares, and how far the markers agree."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
@@ -18,6 +17,7 @@ from kgservice.loaders.source import Source
 from kgservice.loaders.tables import Layout, read_table
 from kgservice.progress import notice
 from kgservice.records import DataSetName, Mark, SheetKind
+from kgservice.spreadsheets import typed_word
 
 Marks = dict[tuple[str, str], int]  # One marker's, by the id of a row and the name of a question.
 
@@ -62,9 +62,7 @@ def read_marks(path: Path, key: Key) -> Marks:
 
 
 def read_answer(cell: str, question: Question, place: str) -> int:
-    """Spreadsheets write 2 as 2.0 or '2, and some keyboards have a minus sign of their own."""
-    word = re.sub(r"^'|[.,]0+$", "", cell.lower().replace("\N{MINUS SIGN}", "-"))
-    if word not in question.answers:
+    if (word := typed_word(cell)) not in question.answers:
         raise InputError(f"{place}: {cell!r} is no answer to {question.column}.")
     return question.answers[word]
 

@@ -77,7 +77,7 @@ class Key:
         if not path.exists():
             raise InputError(f"{path} does not exist. Name the key that `kg evaluate sheet` wrote with --key.")
         try:
-            return TypeAdapter(cls).validate_json("".join(Source(path).lines()))
+            return TypeAdapter(cls).validate_json(Source(path).text())
         except ValidationError as error:
             raise InputError(f"{path} is not a key that `kg evaluate sheet` wrote.") from error
 

@@ -6,10 +6,11 @@ from pathlib import Path
 from kgservice.errors import InputError
 from kgservice.evaluation.marks import read_answer
 from kgservice.evaluation.questions import MARK
-from kgservice.loaders.decisions import VERDICTS
+from kgservice.loaders.decisions import read_verdict
 from kgservice.loaders.source import Source
 from kgservice.loaders.tables import Layout, read_table
 from kgservice.records import Mark, Texts, Triple
+from kgservice.spreadsheets import from_spreadsheet_text
 from kgservice.training.corpus import Marked
 from kgservice.vocabulary.relations import spelled
 from kgservice.vocabulary.terms import normalise
@@ -28,13 +29,12 @@ def read_marked(path: Path) -> list[Marked]:
     for place, cells, _, problem in read_table(Source(path), LAYOUT):
         if problem:
             raise InputError(f"{place}: {problem}.")
-        # The sheets put an apostrophe before a cell that a spreadsheet would run.
-        fields = defaultdict(str, {name: cell.removeprefix("'") for name, cell in cells.items()})
+        fields = defaultdict(str, {name: from_spreadsheet_text(cell) for name, cell in cells.items()})
         example = fields["example"].split(" / ")
         # With more parts, it cannot be told where the two texts meet.
         text_a, text_b = example if len(example) == 2 else ("", "")
         texts = fields["text_a"] or text_a, fields["text_b"] or text_b
-        mark = _mark(fields["mark"], fields["decision"].lower(), place)
+        mark = _mark(fields["mark"], fields["decision"], place)
         if mark is not None and all(texts):
             marked[texts][normalise(fields["head"]), spelled(fields["relation"]), normalise(fields["tail"])] = mark
     if not marked:
@@ -45,6 +45,8 @@ def read_marked(path: Path) -> list[Marked]:
 def _mark(mark: str, decision: str, place: str) -> Mark | None:
     if mark:
         return Mark(read_answer(mark, MARK, place))
-    if decision and decision not in VERDICTS:
-        raise InputError(f"{place}: {decision!r} is no decision; write accept or reject.")
-    return {"accepted": Mark.USEFUL, "rejected": Mark.FALSE}.get(VERDICTS.get(decision) or "")
+    try:
+        verdict = read_verdict(decision) if decision else None
+    except InputError as error:
+        raise InputError(f"{place}: {error}.") from None
+    return {"accepted": Mark.USEFUL, "rejected": Mark.FALSE}.get(verdict or "")
