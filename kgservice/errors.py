@@ -17,6 +17,10 @@ class GraphError(KgError):
     """Neo4j cannot be started or reached, or it refuses a query."""
 
 
+class ServerFailedError(GraphError):
+    """Neo4j runs, but its database does not until it is started again."""
+
+
 class TooLargeError(InputError):
     """Input is past a stated limit of size."""
 

@@ -1,5 +1,6 @@
 """Progress and notices, on standard error."""
 
+import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,7 +19,12 @@ class Advance(Protocol):
 
 
 def notice(message: str) -> None:
-    console.print(message)
+    console.print(printable(message))
+
+
+def printable(text: str) -> str:
+    """Users' text must not reach the terminal as control codes."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", " ", text)
 
 
 @contextmanager

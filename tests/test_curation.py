@@ -185,7 +185,7 @@ def test_no_prediction_comes_back_as_a_fact(kg, cypher, snapshot):
 @pytest.mark.usefixtures("two_runs")
 def test_a_review_sheet_goes_out_and_comes_back(kg):
     kg("export", "--format", "review", "-o", "review.csv")
-    with Path("review.csv").open(newline="") as file:
+    with Path("review.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = list(csv.DictReader(file))
     assert [(row["head"], row["tail"], row["support"]) for row in rows] == [
         ("car", "engine", "3"),

@@ -95,6 +95,14 @@ def test_a_long_path_avoids_hubs_and_a_short_one_does_not(kg):
     assert not kg("paths", "swim", "aim").out
 
 
+def test_all_edges_of_a_hub_can_be_listed_and_blocked_ones_take_no_place(kg, block):
+    facts = [f"zebra Desires wish{n} 1" for n in range(9000)] + [f"zebra Desires kettle_{n} 5" for n in range(60)]
+    kg("load", "conceptnet", write_assertions(Path("hub.csv"), "\n".join(facts)))
+    assert len(kg("edges", "zebra", "--top", "all", "--json").rows) == 9060
+    block("kettle")
+    assert [tail[:4] for *_, tail in kg("edges", "zebra", "--top", 3, "--json").triples] == ["wish"] * 3
+
+
 def test_blocked_terms_show_nowhere(kg, block):
     commands = [["edges", "kitchen"], ["paths", "tea", "kitchen"], ["similar", "stove", "--top", 30]]
     assert all("kettle" in kg(*command).out for command in commands)

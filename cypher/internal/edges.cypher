@@ -16,17 +16,16 @@ WHERE ($max_degree IS NULL OR degree <= $max_degree)
   AND ($origins IS NULL OR edge.origin IN $origins)
   AND ($min_score IS NULL OR edge.status <> 'predicted' OR edge.score >= $min_score)
   AND (forwards OR concept.lemma <> other.lemma)
-WITH edge.status = 'predicted' AS predicted, collect([concept, edge, other, degree, forwards]) AS found
-RETURN size(found) AS matches, COLLECT {
-  UNWIND found AS hop
-  WITH hop[0] AS concept, hop[1] AS edge, hop[2] AS other, hop[3] AS degree, hop[4] AS forwards
-  ORDER BY edge.status, type(edge) IN $weak, NOT concept.name IN $forms, coalesce(edge.weight, edge.score, 1.0) DESC,
-           edge.support DESC, degree DESC, type(edge), startNode(edge).name, endNode(edge).name, edge.origin,
-           edge.head_sense, edge.tail_sense
-  LIMIT $limit
-  WITH *, properties(edge) AS own
-  RETURN [concept.lemma, other.lemma, degree, forwards, startNode(edge).name, type(edge), endNode(edge).name,
-          own.status, own.origin, own.weight, own.score, own.support, nullIf(own.model, ''),
-          nullIf(own.head_sense, ''), nullIf(own.tail_sense, ''), own.refines]
-} AS hops
+WITH concept, edge, other, degree, forwards
+ORDER BY edge.status, type(edge) IN $weak, NOT concept.name IN $forms, coalesce(edge.weight, edge.score, 1.0) DESC,
+         edge.support DESC, degree DESC, type(edge), startNode(edge).name, endNode(edge).name, edge.origin,
+         edge.head_sense, edge.tail_sense
+WITH edge.status = 'predicted' AS predicted,
+     collect({near: concept, edge: edge, far: other, degree: degree, forwards: forwards}) AS found
+RETURN size(found) AS matches, [hop IN found[..$limit] | [
+  hop.near.lemma, hop.far.lemma, hop.degree, hop.forwards,
+  startNode(hop.edge).name, type(hop.edge), endNode(hop.edge).name, hop.edge.status, hop.edge.origin, hop.edge.weight,
+  hop.edge.score, hop.edge.support, nullIf(hop.edge.model, ''), nullIf(hop.edge.head_sense, ''),
+  nullIf(hop.edge.tail_sense, ''), hop.edge.refines
+]] AS hops
 ORDER BY predicted

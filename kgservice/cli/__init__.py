@@ -59,11 +59,17 @@ def main() -> None:
     try:
         app(prog_name="kg")
     except KgError as error:
-        sys.exit(f"Error: {error}")
+        _fail(str(error))
     except SystemExit as stop:
         if stop.code == INTERRUPTED:
             print("Interrupted. Nothing is lost: the same command goes on, or starts again.", file=sys.stderr)
         raise
     except OSError as error:
         where = f": {error.filename}" if error.filename else ""
-        sys.exit(f"Error: {error.strerror or error}{where}. Mend that, and run the command again.")
+        _fail(f"{error.strerror or error}{where}. Mend that, and run the command again.")
+
+
+def _fail(message: str) -> None:
+    from kgservice.progress import printable
+
+    sys.exit(printable(f"Error: {message}"))

@@ -1,6 +1,5 @@
 """Results for people to read. Users' text is shown as text: never as markup or control codes."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, TextIO
 
@@ -9,6 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from kgservice.progress import printable
 from kgservice.records import Answer, Path, Result, Statement, to_json
 from kgservice.vocabulary.terms import is_at_head
 
@@ -24,7 +24,7 @@ if not console.is_terminal:
 
 def plain(value: object, style: str = "") -> Text:
     text = "" if value is None else to_json(value) if isinstance(value, list | dict) else str(value)
-    return Text(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text), style)
+    return Text(printable(text).replace("\n", " "), style)
 
 
 def print_json(records: Iterable[object], file: TextIO | None = None) -> None:

@@ -63,7 +63,7 @@ def train(
     device: DeviceOption = Device.AUTO,
     json: Json = False,
 ) -> None:
-    """Train a model, and print its scores. The defaults give the shipped weights.
+    """Train a model, and print its scores. The defaults follow the shipped recipe.
 
     The explainer and the verifier learn from data that comes with the package, and from ExplaGraphs and COPA-SSE;
     or else from --sheet. KagNet learns from questions and the loaded graph, and the others from triples.

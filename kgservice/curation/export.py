@@ -75,7 +75,8 @@ def export(connection: Connection, selection: Selection, format: Format, output:
         with replacing(output) as draft:
             write_workbook(draft, _table(format, rows()))
     else:
-        with replacing(output) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        encoding = "utf-8-sig" if format is Format.REVIEW else "utf-8"  # Else Excel garbles accents, and saves them so.
+        with replacing(output) as draft, draft.open("w", encoding=encoding, newline="") as file:
             _write(format, rows(), file, "\t" if output.suffix.lower() == ".tsv" else ",")
     return count
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from kgservice.cypher import query
-from kgservice.errors import GraphError
+from kgservice.errors import GraphError, ServerFailedError
 from kgservice.graph.address import Address
 from kgservice.imports import hiding
 
@@ -20,6 +20,7 @@ Outcome = TypeVar("Outcome")
 Row = dict[str, Any]
 
 ROWS_WORTH_PLANNING = 100
+FAILURES = "Neo.DatabaseError.Transaction.", "Neo.TransientError.General.DatabaseUnavailable"
 
 
 class _Unlogged(list[object]):
@@ -112,6 +113,11 @@ class Connection:
         except AuthError as error:
             raise GraphError(f"Neo4j at {self.address.uri} refused the login. {self._login_hint}") from error
         except Neo4jError as error:
+            if (error.code or "").startswith(FAILURES):
+                raise ServerFailedError(
+                    f"Neo4j has failed, as it does when its disk is full: {error.message}\n"
+                    "Make room, and run the command again."
+                ) from error
             if error.code == "Neo.ClientError.Statement.AccessMode":
                 raise GraphError("This query would change the graph. Add --write to allow that.") from error
             raise GraphError(f"Neo4j says: {error.message}") from error

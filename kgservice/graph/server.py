@@ -68,27 +68,29 @@ class PrivateServer:
                 self._remember(replace(state, ready=True))
             return self._address(state)
 
-    def stop(self) -> bool:
+    def stop(self, patience: float = STOP_SECONDS) -> bool:
         """Stop the server, and return whether it was running."""
         with self.lock():
             if state := self._state():
                 self._state_file.unlink()
                 with suppress(OSError):  # A full disk must not keep it running.
                     self._remember(replace(state, pid=None, ready=False))
-            return self.end_strays()
+            return self.end_strays(patience)
 
-    def end_strays(self) -> bool:
+    def end_strays(self, patience: float = STOP_SECONDS) -> bool:
         """End our Java processes but the known server: a killed command may have left one, which holds the store."""
         state = self._state()
         strays = [process for process in self.processes() if process.pid != (state and state.pid)]
         for process in strays:
             with suppress(psutil.NoSuchProcess):
                 process.terminate()
-        deadline = time.monotonic() + STOP_SECONDS
-        while left := [*filter(self._is_ours, strays)]:
-            if time.monotonic() > deadline:
-                raise GraphError(f"Neo4j (process {left[0].pid}) is still shutting down. See {self._log}.")
-            time.sleep(0.05)
+        deadline = time.monotonic() + patience
+        for process in strays:
+            while not _has_ended(process.pid):
+                if time.monotonic() > deadline:  # On a full disk it would try for ever. Its log keeps every commit.
+                    with suppress(psutil.NoSuchProcess):
+                        process.kill()
+                time.sleep(0.05)
         return bool(strays)
 
     def processes(self) -> list[psutil.Process]:
@@ -166,7 +168,7 @@ class PrivateServer:
         deadline = time.monotonic() + START_SECONDS
         with progress("Starting Neo4j", None):
             while b"INFO  Started." not in self._log.read_bytes():
-                if not self._is_running(state):
+                if _has_ended(state.pid):
                     raise GraphError(f"Neo4j stopped while starting: {_first_error(self._log)} See {self._log}.")
                 if time.monotonic() > deadline:
                     raise GraphError(f"Neo4j has not started after {START_SECONDS} s. See {self._log}.")
@@ -196,6 +198,13 @@ class PrivateServer:
     def _remember(self, state: _State) -> None:
         with replacing(self._state_file) as draft:
             draft.write_text(json.dumps(asdict(state)))
+
+
+def _has_ended(pid: int | None) -> bool:
+    """Just after its start, a process cannot be told by its command line."""
+    with suppress(psutil.NoSuchProcess):
+        return pid is None or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    return True
 
 
 def _free_ports(preferred: list[int]) -> list[int]:

@@ -4,7 +4,7 @@ from contextlib import closing
 from dataclasses import dataclass
 
 from kgservice.cypher import query
-from kgservice.errors import GraphError
+from kgservice.errors import GraphError, ServerFailedError
 from kgservice.files import digest
 from kgservice.graph.address import Address
 from kgservice.graph.connection import Connection, Transaction
@@ -34,6 +34,14 @@ def connect_to_server() -> Connection:
     """Connect to the outside server, or else to the private one, starting it if need be."""
     if address := Address.outside():
         return Connection(address)
+    try:
+        return _connect_to_private()
+    except ServerFailedError:
+        PrivateServer().stop(patience=0)
+        return _connect_to_private()
+
+
+def _connect_to_private() -> Connection:
     connection = Connection(PrivateServer().start())
     if not connection.read("store_state"):
         if not gds_version(connection):

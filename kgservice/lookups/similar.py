@@ -13,7 +13,7 @@ from kgservice.errors import KgError, UnknownTermError
 from kgservice.graph.connection import Connection
 from kgservice.graph.embeddings import all_embeddings
 from kgservice.graph.knowledge import Knowledge
-from kgservice.iteration import batched, grouped
+from kgservice.iteration import batched
 from kgservice.lookups.terms import Term, known_forms, unknown
 from kgservice.models.shelf import Models
 from kgservice.vectors.index import Batches, VectorIndex
@@ -104,8 +104,10 @@ class Similarity:
     def _from_numberbatch(self, terms: list[Term]) -> tuple[list[np.ndarray], list[str], list[str]]:
         vectors, asked, notes = [], [], []
         readings = {
-            language: Numberbatch(self._connection, self._knowledge.dimensions, language).readings(t.name for t in some)
-            for language, some in grouped(terms, lambda term: term.language).items()
+            language: Numberbatch(self._connection, self._knowledge.dimensions, language).readings(
+                term.name for term in terms if term.language == language
+            )
+            for language in {term.language for term in terms}
         }
         for term in terms:
             vector, parts, missing = readings[term.language][term.name]

@@ -69,7 +69,7 @@ class Cluster:
 
     def __post_init__(self) -> None:
         if not find_spec("ray"):
-            raise SetupError("--ray needs Ray. Run `pip install 'kgservice[ray]'`.")
+            raise SetupError("--ray needs Ray. Run `pip install '.[ray]'` in kgservice's checkout.")
         if "://" in self.address:
             raise InputError("Ray Data cannot stream over ray://. Run this on a cluster's machine, with --ray auto.")
 
