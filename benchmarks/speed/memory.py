@@ -24,7 +24,7 @@ def watched(*arguments: object, done: Callable[[], int] = int) -> list[Sample]:
     with psutil.Popen([*KG, *map(str, arguments)], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None:
             with suppress(psutil.Error):
-                own, neo4j = _gigabytes(process), sum(map(_gigabytes, servers))
+                own, neo4j = (sum(map(_gigabytes, some)) for some in ([process, *process.children()], servers))
                 samples.append(Sample(time.perf_counter() - started, own, neo4j, done()))
             time.sleep(0.25)
     if process.returncode:
