@@ -18,10 +18,11 @@ from kgservice.models.bundle import Bundle
 from kgservice.models.comet import Comet
 from kgservice.models.conversion import merged_classifier, merged_generator
 from kgservice.models.corec import Corec, Ends
+from kgservice.models.explainer import END as T5_END
 from kgservice.models.explainer import Explainer
 from kgservice.models.generator import BEAM, END, MAX_TOKENS, Guess, Prompt, relation_token
 from kgservice.models.minilm import MiniLM
-from kgservice.models.reading import PAD, as_tokens
+from kgservice.models.reading import as_tokens
 from kgservice.models.retriever import Retriever
 from kgservice.models.shelf import Models
 from kgservice.models.verifier import Case, Verifier
@@ -111,8 +112,9 @@ class FloatT5:
             no_repeat_ngram_size=options["no_repeat_ngram_size"],
             early_stopping=True,
         )
-        written = ([number for number in ids if number != PAD] for ids in found.tolist())
-        return [SimpleNamespace(hypotheses=[as_tokens(self.tokenizer, ids) for ids in written])]
+        written = [as_tokens(self.tokenizer, ids[1:]) for ids in found.tolist()]
+        ended = [tokens[: tokens.index(T5_END) + 1] for tokens in written if T5_END in tokens]
+        return [SimpleNamespace(hypotheses=ended)]
 
     @torch.inference_mode()
     def score_batch(self, sources: list[list[str]], targets: list[list[str]], **_: Any) -> list[SimpleNamespace]:

@@ -13,16 +13,17 @@ CONCEPTNET_LITE = Baseline("conceptnet-lite", "conceptnet_lite")
 
 
 def beside_conceptnet_lite(bench: Bench) -> Rows:
-    """All rows are English, so both store all of them."""
-    for step in (10, 1):
+    """It cannot leave out other languages. Of the partial file, both store every row."""
+    whole, partial = bench.full_files[0], bench.partial_files[0]
+    for kind, path, step in (("a tenth English", whole, 101), ("a tenth English", whole, 20), ("English", partial, 1)):
         with own_home() as folder:
-            file, lines = folder / "assertions.csv", [*islice(Source(bench.partial_files[0]).lines(), 0, None, step)]
+            file, lines = folder / "assertions.csv", [*islice(Source(path).lines(), 0, None, step)]
             file.write_text("".join(lines), "utf-8")
             kg("db", "start")
             ours, _ = timed(kg, "load", "conceptnet", file)
             kg("db", "stop")
             label, theirs, *_ = measure(CONCEPTNET_LITE, [[], [str(file)]])
-            yield [f"{len(lines):,} rows", beside([ours], theirs), f"{label}: {duration(*theirs)}"]
+            yield [f"{len(lines):,} rows, {kind}", beside([ours], theirs), f"{label}: {duration(*theirs)}"]
 
 
 def at_full_size(bench: Bench) -> Rows:
