@@ -55,15 +55,15 @@ def built_once(folder: Path, build: Callable[[Path], object]) -> Path:
     if not _is_intact(folder):
         folder.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(folder.with_name(f"{folder.name}.lock")):
+            if not (folder / CHECKSUMS).exists() and _files(folder):  # A machine with no network could not replace it.
+                _record_checksums(folder)
             if not _is_intact(folder):
                 if folder.exists():
                     notice(f"{folder} is damaged, and is made again.")
                     _discard(folder)
                 with draft_folder(folder) as draft:
                     build(draft)
-                    files = (file for file in draft.rglob("*") if file.is_file() and not file.is_symlink())
-                    sums = {str(file.relative_to(draft)): _checksum(file) for file in files}
-                    (draft / CHECKSUMS).write_bytes(orjson.dumps(sums))
+                    _record_checksums(draft)
                     draft.rename(folder)
     return folder
 
@@ -86,9 +86,16 @@ def _discard(folder: Path) -> None:
         folder.rename(trash / folder.name)
 
 
+def _files(folder: Path) -> list[Path]:
+    return [file for file in folder.rglob("*") if file.is_file() and not file.is_symlink()]
+
+
+def _record_checksums(folder: Path) -> None:
+    sums = {str(file.relative_to(folder)): _checksum(file) for file in _files(folder)}
+    (folder / CHECKSUMS).write_bytes(orjson.dumps(sums))
+
+
 def _is_intact(folder: Path) -> bool:
-    if not (folder / CHECKSUMS).exists():
-        return any(file.is_file() for file in folder.rglob("*"))
     try:
         sums = orjson.loads((folder / CHECKSUMS).read_bytes())
         return all(_checksum(folder / name) == checksum for name, checksum in sums.items())

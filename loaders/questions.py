@@ -12,7 +12,7 @@ from kgservice import settings
 from kgservice.downloads import download
 from kgservice.errors import InputError
 from kgservice.loaders.source import Source
-from kgservice.loaders.tables import Layout, Row, as_text, read_table
+from kgservice.loaders.tables import Layout, Row, as_text, lost_text, read_table
 from kgservice.records import MultipleChoice
 
 OFFICIAL = "https://s3.amazonaws.com/commensenseqa"  # It is spelt so.
@@ -90,7 +90,10 @@ def _in_columns(cells: Mapping[str, Any]) -> dict[str, str]:
     named = ((_CHOICE_COLUMN.fullmatch(name), cell) for name, cell in cells.items())
     columns = {(found[1] or found[2]).upper(): as_text(cell) for found, cell in named if found}
     labels = ascii_uppercase if "A" in columns else map(str, count(int("0" not in columns)))
-    return {label: columns[label] for label in takewhile(columns.__contains__, labels) if columns[label]}
+    choices = {label: columns[label] for label in takewhile(columns.__contains__, labels) if columns[label]}
+    if problem := lost_text(choices):
+        raise ValueError(f"choice {problem}")
+    return choices
 
 
 def _distinct(pairs: Sequence[tuple[Any, Any]]) -> dict[str, str]:

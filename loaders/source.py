@@ -54,6 +54,11 @@ class Source:
                     raise InputError(f"{self.path} has a line of over {MAX_LINE_LENGTH:,} characters.")
                 yield line
 
+    def starts_with(self, mark: str) -> bool:
+        """White space aside, and however long the first line is."""
+        with self._open() as text:
+            return text.read(MAX_LINE_LENGTH).lstrip().startswith(mark)
+
     def text(self) -> str:
         with self._open() as text:
             whole = text.read(MAX_WHOLE_LENGTH + 1)

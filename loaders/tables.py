@@ -72,7 +72,7 @@ def read_table(source: Source, layout: Layout) -> Iterator[Row]:
     """Yield the rows below the header. Titles above it and empty rows are passed over."""
     match source.suffix:
         case ".jsonl" | ".ndjson" | ".json":
-            return _json_rows(source, layout)
+            return (_json_list_rows if source.starts_with("[") else _json_rows)(source, layout)
         case ".parquet":
             return _grid_rows(source, _parquet_grid(source), layout)
         case ".xlsx" | ".xlsm":
@@ -160,10 +160,13 @@ def _row(place: str, names: Sequence[str], cells: Cells, positions: dict[str, in
     if nested := [names[position] for position in positions.values() if isinstance(cells[position], list | dict)]:
         return Row(place, {}, others, f"{nested[0]} is not a text")
     fields = {name: as_text(cells[position]) for name, position in positions.items()}
-    # A spreadsheet takes a text that starts with = or - for a formula, and saves only the failure.
-    if lost := [name for name in layout.required if fields.get(name) in SPREADSHEET_ERRORS]:
-        return Row(place, fields, others, f"{lost[0]} holds a spreadsheet's error, {fields[lost[0]]}; type it as text")
-    return Row(place, fields, others)
+    return Row(place, fields, others, lost_text({name: fields.get(name, "") for name in layout.required}))
+
+
+def lost_text(cells: Mapping[str, str]) -> str | None:
+    """A spreadsheet takes a text that starts with = or - for a formula, and saves only the failure."""
+    lost = next((name for name, text in cells.items() if text in SPREADSHEET_ERRORS), None)
+    return lost and f"{lost} holds a spreadsheet's error, {cells[lost]}; type it as text"
 
 
 def _json_rows(source: Source, layout: Layout) -> Iterator[Row]:
@@ -171,9 +174,6 @@ def _json_rows(source: Source, layout: Layout) -> Iterator[Row]:
         if not line.strip():
             continue
         place = source.place(number)
-        if line.lstrip().startswith("[") and number == 1:
-            yield from _json_list_rows(source, layout)
-            return
         try:
             yield record_row(place, json.loads(line), layout)
         except (ValueError, AttributeError, RecursionError):

@@ -2,14 +2,17 @@
 
 import gzip
 import json
+import re
 import resource
 import shutil
 import signal
 import socket
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import psutil
 import pytest
 
 from kgservice.graph import distribution
@@ -21,8 +24,9 @@ ENRICH = "enrich", "many.csv", "--method", "corec", "--json", "-o"
 NOUNS = ["car", "engine", "book", "library", "fish", "water", "bird", "wing", "dog", "tail", "cup", "kitchen"]
 
 
-def started(*arguments, **options):
-    return subprocess.Popen([*KG, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options)
+def started(*arguments):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it, and passes that on.
+    return subprocess.Popen([*KG, *arguments], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
 
 @pytest.fixture
@@ -51,8 +55,17 @@ def test_a_run_that_is_cut_short_goes_on(clean_run, kg, snapshot, fault):
         message = process.communicate()[1]
     assert process.returncode
     assert "Traceback" not in message
-    assert {"Ctrl-C": "Interrupted", "closed pipe": "", "no room": "File too large"}[fault] in message
+    assert {"Ctrl-C": "Interrupted", "closed pipe": "pipe was closed", "no room": "File too large"}[fault] in message
     assert "done earlier" in kg(*ENRICH, "out.jsonl").err
+    assert (Path("out.jsonl").read_bytes(), snapshot()) == clean_run
+
+
+def test_a_run_with_a_damaged_journal_is_done_again(clean_run, kg, home, snapshot):
+    kg(*ENRICH, "first.jsonl")
+    [journal] = home.glob("runs/*/*.jsonl")
+    rows = journal.read_bytes()
+    journal.write_bytes(rows[:-5000] + bytes(50) + rows[-4950:])
+    kg(*ENRICH, "out.jsonl")
     assert (Path("out.jsonl").read_bytes(), snapshot()) == clean_run
 
 
@@ -82,6 +95,38 @@ def test_a_truncated_file_is_named_and_the_whole_one_completes_the_load(kg, snap
     Path("facts.csv.gz").write_bytes(whole)
     kg("load", "conceptnet", "facts.csv.gz")
     assert len(snapshot()) == 12_000
+
+
+@pytest.mark.usefixtures("graph")
+def test_a_neo4j_with_no_room_is_named_and_then_restarted(kg, snapshot):
+    before, [server] = len(snapshot()), PrivateServer().processes()
+    resource.prlimit(server.pid, resource.RLIMIT_FSIZE, (0, 0))
+    facts = write_assertions(Path("facts.csv"), "rivet PartOf girder")
+    assert "Make room" in kg("load", "conceptnet", facts, status=1).err
+    kg("load", "conceptnet", facts)
+    assert len(snapshot()) == before + 1
+
+
+def test_a_process_apart_ends_with_the_one_that_started_it():
+    code = "from kgservice.apart import run_apart; run_apart('time:sleep', 300)"
+    with psutil.Popen([sys.executable, "-c", code]) as parent:
+        while not any(child.num_threads() > 1 for child in parent.children()):
+            assert parent.poll() is None
+        [child] = parent.children()
+        parent.kill()
+    assert psutil.wait_procs([child], timeout=20) == ([child], [])
+
+
+@pytest.mark.parametrize("name", ["pairs.csv.gz", "pairs.json.gz"])
+def test_a_gigabyte_on_one_line_is_refused_in_half_of_that(name):
+    Path(name).write_bytes(gzip.compress(b"[" * (1 << 20)) * 1024)
+    with started("enrich", name, "--no-graph") as process:
+        resource.prlimit(process.pid, resource.RLIMIT_DATA, (1 << 29, 1 << 29))
+        assert re.match(rf"Error: {name} has .*over [\d,]+ characters", process.communicate()[1])
+
+
+def test_control_codes_stay_off_the_terminal(kg):
+    assert "\x1b" not in kg("enrich", "\x1b[2J.csv", status=1).err
 
 
 @pytest.mark.usefixtures("graph")

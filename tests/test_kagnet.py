@@ -77,6 +77,12 @@ def test_other_columns_are_no_choices_and_an_unclear_answer_is_refused():
     assert ("another's text" in numbered.error, "from 0 or from 1" in indexed.error) == (True, True)
 
 
+def test_a_choice_that_a_spreadsheet_has_lost_is_reported():
+    Path("quiz.csv").write_text("question,A,B\nWhat has an electron?,mass,#NAME?\n")
+    [item] = read_questions(Path("quiz.csv"))
+    assert "choice B holds a spreadsheet's error" in item.error
+
+
 def test_with_no_graph_it_says_what_to_load(kg, empty_graph):
     assert "kg load conceptnet" in kg("answer", *BROOM, status=1).err
     assert "needs 2 to 100 choices" in kg("answer", *BROOM[:2], status=1).err

@@ -120,6 +120,12 @@ def test_small_files_that_unpack_to_huge_ones_are_refused():
         Source(Path("story.txt.gz")).text()
 
 
+def test_a_json_list_may_be_one_long_line():
+    Path("pairs.json").write_text("\n" + json.dumps([{"text_a": "rain " * 200, "text_b": "Stay in."}] * 1100))
+    assert Path("pairs.json").stat().st_size > MAX_LINE_LENGTH
+    assert [text_b for *_, text_b in read("pairs.json")] == ["Stay in."] * 1100
+
+
 def test_a_workbook_is_read_as_excel_shows_it():
     workbook = openpyxl.Workbook()
     for row in (HEADER, [7, "It rains._x000D_\nHard.", "Stay in."], [8, "It snows.", "#NAME?"]):

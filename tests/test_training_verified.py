@@ -84,7 +84,7 @@ def test_the_shipped_corpus_reads():
             return corpus.Explained((name, name), [YODEL] * 30)
 
     assert sum(len(pair.triples) for pair in corpus.explained_pairs(Ids())) > 25_000
-    assert sum(mark is not None for pair in corpus.marked_rounds({})[0] for mark in pair.marks) > 10_000
+    assert sum(mark is not None for pair in corpus.marked_rounds(Ids())[0] for mark in pair.marks) > 10_000
 
 
 def test_another_file_than_the_one_that_the_ids_refer_to_is_refused():

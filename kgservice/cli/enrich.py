@@ -167,8 +167,11 @@ def _run(enrichment: Enrichment, json: bool) -> int:
             if result.error:
                 notice(result.error)
         first.extend(results[: ROWS_SHOWN - len(first)])
-        if json:
-            display.print_json(results, out)
+        try:
+            display.print_json(results if json else (), out)
+        except BrokenPipeError:
+            notice("The pipe was closed, so the run stopped early. The same command goes on.")
+            raise
 
     with redirect_stdout(sys.stderr):  # Ray prints its messages, which are no results.
         summary = enrichment.run(report)

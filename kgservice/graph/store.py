@@ -1,6 +1,6 @@
 """Opening the graph: which server, and whether its database is ours."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 
 from kgservice.cypher import query
@@ -34,9 +34,11 @@ def connect_to_server() -> Connection:
     """Connect to the outside server, or else to the private one, starting it if need be."""
     if address := Address.outside():
         return Connection(address)
-    try:
+    with suppress(ServerFailedError):
         return _connect_to_private()
-    except ServerFailedError:
+    with PrivateServer().lock():
+        with suppress(ServerFailedError):  # Another process may have restarted it meanwhile.
+            return _connect_to_private()
         PrivateServer().stop(patience=0)
         return _connect_to_private()
 

@@ -1,7 +1,7 @@
 """Queries for Neo4j Browser to draw. Its address takes no parameters, so values are written into them."""
 
 from kgservice.graph.connection import Connection
-from kgservice.lookups.terms import Term, known_forms
+from kgservice.lookups.terms import Term, require_known
 from kgservice.vocabulary.blocklist import Blocklist
 
 SOME_FACTS = "MATCH p = (:Concept)-[{status: 'fact'}]->(:Concept) RETURN p LIMIT 50"
@@ -13,7 +13,7 @@ def first_query(connection: Connection, typed: str | None) -> str:
         return next((run_query(row["run"]) for row in connection.read("run_latest")), SOME_FACTS)
     blocklist = Blocklist.load()
     term = Term.parse(typed, blocklist)
-    known_forms(connection, blocklist, term)
+    require_known(connection, blocklist, term)
     return (
         f"MATCH p = (c:Concept {{lemma: {literal(term.lemma)}, language: {literal(term.language)}}})-[e]-(other) "
         "WHERE other <> c RETURN p "

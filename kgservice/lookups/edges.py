@@ -7,7 +7,7 @@ from typing import NamedTuple, Self
 from kgservice.errors import InputError
 from kgservice.graph.connection import Connection
 from kgservice.graph.store import store_state
-from kgservice.lookups.terms import Term, known_forms
+from kgservice.lookups.terms import Term, require_known
 from kgservice.records import OWN_ORIGINS, Statement
 from kgservice.vocabulary.blocklist import Blocklist
 from kgservice.vocabulary.relations import CONCEPTNET_RELATIONS, WEAK, relation_key, resolve_relation
@@ -137,7 +137,7 @@ def find_edges(connection: Connection, blocklist: Blocklist, typed: str, filters
     """Return the best `top` facts and the best `top` predictions, so that neither crowds the other out."""
     term = Term.parse(typed, blocklist)
     around = Neighbourhood(connection, term.language, filters.resolved(connection))
-    forms = [name for name in known_forms(connection, blocklist, term) if differ_in_number_only(name, term.name)]
+    forms = [name for name in require_known(connection, blocklist, term) if differ_in_number_only(name, term.name)]
 
     def allowed(kind: Kind) -> list[Statement]:
         return [edge for *_, edge in kind.best if not blocklist.blocks_edge(edge.head, edge.tail)]

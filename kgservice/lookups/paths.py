@@ -9,7 +9,7 @@ from itertools import islice, pairwise, product
 from kgservice.errors import InputError
 from kgservice.graph.connection import Connection
 from kgservice.lookups.edges import Filters, Hop, Neighbourhood
-from kgservice.lookups.terms import Term, known_forms
+from kgservice.lookups.terms import Term, require_known
 from kgservice.records import Edge, Path, Statement, rounded
 from kgservice.text.wording import sentence
 from kgservice.vocabulary.blocklist import Blocklist
@@ -43,7 +43,7 @@ def find_paths(
     walks = list(_walks(Neighbourhood(connection, source.language, filters), source.lemma, target.lemma, length))
     if not walks:
         for term in (source, target):
-            known_forms(connection, blocklist, term)
+            require_known(connection, blocklist, term)
     ways = Counter((first.near, second.far) for first, second in _distinct_turns(walks))
     scores = (_score(walk, ways) * OTHER_FORM ** _changes_of_form(walk, source, target) for walk in walks)
     scored = sorted(zip(scores, walks, strict=True), key=lambda entry: -entry[0])

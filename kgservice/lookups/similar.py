@@ -14,7 +14,7 @@ from kgservice.graph.connection import Connection
 from kgservice.graph.embeddings import all_embeddings
 from kgservice.graph.knowledge import Knowledge
 from kgservice.iteration import batched
-from kgservice.lookups.terms import Term, known_forms, unknown
+from kgservice.lookups.terms import Term, require_known, unknown
 from kgservice.models.shelf import Models
 from kgservice.vectors.index import Batches, VectorIndex
 from kgservice.vectors.numberbatch import STOP_WORDS, Numberbatch
@@ -113,7 +113,7 @@ class Similarity:
             vector, parts, missing = readings[term.language][term.name]
             if missing:
                 if missing == [term.name]:
-                    known_forms(self._connection, self._blocklist, term)
+                    require_known(self._connection, self._blocklist, term)
                     raise UnknownTermError(
                         f"{term.name!r} is in the graph, but its vector is missing from Numberbatch."
                     )

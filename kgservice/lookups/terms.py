@@ -35,8 +35,8 @@ class Term:
         return lemma(self.name, self.language)
 
 
-def known_forms(connection: Connection, blocklist: Blocklist, term: Term) -> list[str]:
-    """Return the term's word forms in the graph. It is an error if there is none."""
+def require_known(connection: Connection, blocklist: Blocklist, term: Term) -> list[str]:
+    """Refuse a term that the graph lacks, and else return its word forms."""
     if not (rows := connection.read("concepts_popular", lemmas=[term.lemma], language=term.language)):
         raise unknown(connection, blocklist, term)
     return [row["name"] for row in rows]

@@ -1,14 +1,12 @@
 """What the explainer and the verifier share: their network in int8, and how it is given two texts."""
 
-import pickle
-import subprocess
-import sys
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tokenizers import Tokenizer
 
+from kgservice.apart import run_apart
 from kgservice.errors import SetupError
 from kgservice.models.bundle import Bundle
 from kgservice.models.runtime import converted, load
@@ -25,10 +23,7 @@ def load_translator(kind: str, bundle: Bundle, device: str) -> tuple[Any, Tokeni
 def _convert(bundle: Bundle, folder: Path) -> None:
     """In a process of its own, since this one would keep the gigabytes that it takes."""
     _ = bundle.base.folder  # Fetched here, where the user sees it.
-    code = "import pickle, sys, kgservice.models.conversion as c; c.convert_t5(*pickle.load(sys.stdin.buffer))"
-    done = subprocess.run([sys.executable, "-P", "-c", code], input=pickle.dumps((bundle, folder)), capture_output=True)
-    if done.returncode:
-        cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2] if done.returncode > 0 else "killed"
+    if cause := run_apart("kgservice.models.conversion:convert_t5", bundle, folder):
         raise SetupError(f"Cannot prepare {bundle.folder} ({cause}). That takes 3 GB of memory, and 1 GB of disk.")
 
 

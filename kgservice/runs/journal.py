@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from itertools import takewhile
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -27,10 +28,9 @@ class Journal:
         with path.open("a+b") as file:
             file.seek(0)
             whole = 0
-            for line in file:
-                if line.endswith(b"\n"):
-                    self.rows, whole = self.rows + 1, whole + len(line)
-            file.truncate(whole)  # A kill may have cut the last row short.
+            for line in takewhile(_is_whole, file):
+                self.rows, whole = self.rows + 1, whole + len(line)
+            file.truncate(whole)  # From a row that was cut short or damaged, the work is done again.
 
     def __iter__(self) -> Iterator[Result]:
         with self.path.open("rb") as lines:
@@ -46,6 +46,14 @@ class Journal:
     def revise(self, change: Callable[[Result], Result]) -> None:
         with replacing(self.path) as draft, draft.open("w", encoding="utf-8") as file:
             file.writelines(f"{to_json(change(result))}\n" for result in self)
+
+
+def _is_whole(line: bytes) -> bool:
+    try:
+        RESULT.validate_json(line)
+    except ValueError:
+        return False
+    return line.endswith(b"\n")
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from kgservice.graph.claims import claim_of, run_properties, settle
 from kgservice.graph.connection import Row, Transaction
 from kgservice.iteration import batched
 from kgservice.lookups.edges import Filters
-from kgservice.lookups.terms import Term, known_forms
+from kgservice.lookups.terms import Term, require_known
 from kgservice.methods.guards import edge_guard
 from kgservice.methods.replacement import refinements
 from kgservice.progress import progress
@@ -73,7 +73,7 @@ def _part(engine: Engine, typed: Sequence[str], filters: Filters) -> Row:
         raise InputError(f"Only these relations are refined: {', '.join(sorted(VAGUE))}.")
     terms = [Term.parse(text, engine.blocklist) for text in typed]
     for term in terms:
-        known_forms(engine.connection, engine.blocklist, term)
+        require_known(engine.connection, engine.blocklist, term)
     return {
         "lemmas": sorted({term.lemma for term in terms}) or None,
         "relations": sorted(filters.relations or VAGUE),

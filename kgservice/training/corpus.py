@@ -38,7 +38,10 @@ def is_set_aside(text_a: str) -> bool:
 
 
 def outside_pairs(*datasets: DataSet) -> dict[str, Explained]:
-    """The public sets are not ours to ship, so the data names their pairs, as in `copa-sse:17`."""
+    """The public sets are not ours to ship, so the data names their pairs, as in `copa-sse:17`.
+
+    Those that are set aside are left out, so that naming one fails.
+    """
     for dataset in datasets:
         if len(dataset.golds) != OUTSIDE_PAIRS[dataset.name]:
             raise InputError(f"{dataset.path} is not the file that the data refers to: {TRAINING_URLS[dataset.name]}.")
@@ -64,7 +67,7 @@ def marked_rounds(outside: Mapping[str, Explained]) -> list[list[Marked]]:
 
 def _marked(row: list[str], outside: Mapping[str, Explained]) -> Marked:
     *texts, cell = row
-    text_a, text_b = (outside[text].texts[side] if text in outside else text for side, text in enumerate(texts))
+    text_a, text_b = (outside[text].texts[side] if _is_id(text) else text for side, text in enumerate(texts))
     candidates = [text.split(" | ") for text in cell.split("; ")]
     return Marked(
         (text_a, text_b),
@@ -72,6 +75,10 @@ def _marked(row: list[str], outside: Mapping[str, Explained]) -> Marked:
         [Mark(int(mark)) if mark.isdigit() else None for *_, mark in candidates],
         [origin for *_, origin, _ in candidates],
     )
+
+
+def _is_id(text: str) -> bool:
+    return text.partition(":")[0] in OUTSIDE_PAIRS
 
 
 def _tidy(head: str, relation: str, tail: str) -> Triple:
