@@ -16,10 +16,10 @@ from kgservice import KG
 from kgservice.graph.store import connect
 from kgservice.iteration import batched
 from kgservice.loaders.questions import read_questions
+from kgservice.records import Texts
 
 PAIRS = {"verified": 144, "co-nnect": 96, "corec": 480, "comet": 24, "static": 240, "static-replaced": 240}
-LONG_RUN = 20_000
-LONG_METHOD = "corec"  # The quickest, and the one that writes most.
+LONG_RUNS = {"corec": 20_000, "verified": 2400}  # The first is the quickest, and the one that writes most.
 QUARTERS = 4
 CLIENTS = 16
 
@@ -44,18 +44,24 @@ def long_run(bench: Bench) -> Rows:
     files = sorted(bench.data.glob("csqa/*_rand_split*.jsonl"))
     questions = sorted({item.question for file in files for item in read_questions(file)})
     random = Random(SEED)
-    pairs = [(random.choice(questions), random.choice(questions)) for _ in range(LONG_RUN)]
+    for method, count in LONG_RUNS.items():
+        yield from _by_quarters(
+            bench, method, [(random.choice(questions), random.choice(questions)) for _ in range(count)]
+        )
+
+
+def _by_quarters(bench: Bench, method: str, pairs: list[Texts]) -> Rows:
     with bench.graph(), TemporaryDirectory() as folder:
         file, connection = pairs_file(pairs, Path(folder)), connect()
 
         def stored() -> int:
             return int(next(connection.stream("RETURN COUNT { (:Pair) } AS pairs", {}))["pairs"])
 
-        samples = watched("enrich", file, "-o", file.with_suffix(".csv"), "--method", LONG_METHOD, done=stored)
+        samples = watched("enrich", file, "-o", file.with_suffix(".csv"), "--method", method, done=stored)
         steps = [one for before, one in pairwise(samples) if one.done > before.done]
         for part in batched(steps, -(-len(steps) // QUARTERS)):
             rate = (part[-1].done - part[0].done) / (part[-1].seconds - part[0].seconds)
-            yield [f"Up to pair {part[-1].done:,}", f"{rate:.1f}", *peaks(part)]
+            yield [f"`{method}`, up to pair {part[-1].done:,}", f"{rate:.1f}", *peaks(part)]
         kg("forget", KG().runs()[0]["run"])
 
 

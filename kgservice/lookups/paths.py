@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import islice, pairwise, product
 
@@ -40,7 +41,7 @@ def find_paths(
     if source.lemma == target.lemma:
         raise InputError(f"{typed[0]!r} and {typed[1]!r} are forms of one term. `kg edges` shows its edges.")
 
-    walks = list(_walks(Neighbourhood(connection, source.language, filters), source.lemma, target.lemma, length))
+    walks = _walks(Neighbourhood(connection, source.language, filters), source.lemma, target.lemma, length)
     if not walks:
         for term in (source, target):
             require_known(connection, blocklist, term)
@@ -70,19 +71,28 @@ def strength(edge: Statement) -> float:
     return attested * (0.4 if edge.relation in WEAK else 1.0)
 
 
-def _walks(around: Neighbourhood, source: str, target: str, length: int) -> Iterator[Walk]:
+def _walks(around: Neighbourhood, source: str, target: str, length: int) -> list[Walk]:
     """Only the edges that may be on a path are fetched, since a hub has tens of thousands."""
+    with ThreadPoolExecutor(1) as beside:
+        short = beside.submit(lambda: [*_short_walks(around, source, target, length)])
+        long = [*_long_walks(around, source, target)] if length > 2 else []
+        return short.result() + long
+
+
+def _short_walks(around: Neighbourhood, source: str, target: str, length: int) -> Iterator[Walk]:
     middles = around.between(source, target) - {source, target} if length > 1 else set()
     short = around.hops([source, target], towards=[*middles, target])
     yield from ((hop,) for hop in short if (hop.near, hop.far) == (source, target))
     steps = _best_parallel(short)
     for middle in sorted(middles):
         yield from product(steps.get((source, middle), ()), map(_reversed, steps.get((target, middle), ())))
-    if length > 2:
-        first, last = (_promising(around, end, {source, target}) for end in (source, target))
-        bridges = around.hops([far for _, far in first], towards=[far for _, far in last]) if first and last else []
-        for (one, other), parallel in _best_parallel(hop for hop in bridges if hop.near != hop.far).items():
-            yield from product(first[source, one], parallel, map(_reversed, last[target, other]))
+
+
+def _long_walks(around: Neighbourhood, source: str, target: str) -> Iterator[Walk]:
+    first, last = (_promising(around, end, {source, target}) for end in (source, target))
+    bridges = around.hops([far for _, far in first], towards=[far for _, far in last]) if first and last else []
+    for (one, other), parallel in _best_parallel(hop for hop in bridges if hop.near != hop.far).items():
+        yield from product(first[source, one], parallel, map(_reversed, last[target, other]))
 
 
 def _best_parallel(found: Iterable[Hop]) -> dict[tuple[str, str], list[Hop]]:
