@@ -201,8 +201,9 @@ class Engine:
 
     @cached_property
     def verified(self) -> Verified:
+        space = self.space  # A closure over `self` would keep a stale engine's indexes in memory.
         proposers = (
-            Written(self.models.explainer, self.knowledge, lambda: self.space),
+            Written(self.models.explainer, self.knowledge, lambda: space),
             Stored(self.knowledge, self.models.minilm),
         )
         return Verified(proposers, self.models.verifier, self.models.minilm)

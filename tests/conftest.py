@@ -1,5 +1,6 @@
-"""One real Neo4j serves the whole session; each test that asks for it starts from a known graph."""
+"""One real Neo4j serves each process; each test that asks for it starts from a known graph."""
 
+import gc
 import json
 import os
 import sys
@@ -49,6 +50,12 @@ def home(tmp_path_factory):
         patch.setenv("KG_HOME", str(folder))
         yield folder
         PrivateServer().stop()
+
+
+@pytest.fixture(scope="module", autouse=True)
+def without_earlier_models():
+    """Each command loads models of its own, which only a full collection frees."""
+    gc.collect()
 
 
 @pytest.fixture(autouse=True)

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from xml.etree import ElementTree
@@ -93,6 +94,14 @@ def test_it_follows_loads_and_decisions_whoever_makes_them(empty_graph, kg, api)
     assert api.facts("A kettle.") == []
     assert api.reject("kettles", "used for", "boiling water", undo=True).before == "rejected"
     assert len(api.facts("A kettle.")) == 1
+
+
+def test_a_stale_engine_is_freed_at_once(graph, api):
+    api.connect(*CAR)
+    stale = weakref.ref(api.engine)
+    api.reject("fish", "IsA", "person")
+    assert api.engine is not stale()
+    assert stale() is None
 
 
 def test_a_stored_run_shows_todays_decisions(empty_graph, kg, api):
