@@ -12,6 +12,7 @@ from hypothesis import settings
 from kgservice import KG
 from kgservice.cli import main
 from kgservice.cypher import query
+from kgservice.graph import server
 from kgservice.graph.server import PrivateServer
 from kgservice.graph.store import FORMAT, connect_to_server
 from tests import small_world
@@ -19,6 +20,7 @@ from tests.serving import serving
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # PyTorch's threads would spin while the other process has their core.
 
 
 @dataclass
@@ -48,6 +50,8 @@ def home(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("KG_NEO4J_")]:
             patch.delenv(name)
         patch.setenv("KG_HOME", str(folder))
+        # Servers that live for minutes gain nothing from Java's costlier compiler.
+        patch.setattr(server, "JAVA_OPTIONS", ("-XX:TieredStopAtLevel=1", *server.JAVA_OPTIONS))
         yield folder
         PrivateServer().stop()
 

@@ -114,7 +114,7 @@ def test_schemathesis_finds_nothing(graph, http):
         '[checks.positive_data_acceptance]\nexpected-statuses = ["2xx", "404", "413", "422"]\n'
         '[checks.negative_data_rejection]\nexpected-statuses = ["400", "404", "413", "422"]\n'
     )
-    options = "--seed 0 --max-examples 8 --phases examples,fuzzing --generation-database none"
+    options = "--seed 0 --max-examples 8 --phases examples,fuzzing --generation-database none --request-timeout 120"
     command = [Path(sys.executable).with_name("st"), "run", f"{http.url}/openapi.json", *options.split()]
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
