@@ -1,6 +1,5 @@
 """The `kg` command. Commands import what they need when they run, so that `kg --help` is quick."""
 
-import atexit
 import gc
 import io
 import sys
@@ -57,7 +56,6 @@ def overview(
 def main() -> None:
     settings.own_process = True
     gc.set_threshold(20_000, 5, 5)  # Imports and batches make many objects, and hardly any cycles.
-    atexit.register(gc.freeze)  # Or else the exit would sweep every model's objects.
     sys.setswitchinterval(0.0005)  # A thread that waits for Neo4j or a model soon gets to go on.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
