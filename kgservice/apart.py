@@ -18,7 +18,11 @@ def run_apart(function: str, *arguments: object) -> str | None:
         pickle.dump((function, arguments), cast(IO[bytes], process.stdin))
         log = cast(IO[bytes], process.stderr).read().decode(errors="replace")
         status = process.wait()
-    return None if not status else "killed" if status < 0 else log.strip().rpartition("\n")[2] or f"status {status}"
+    if status == 0:
+        return None
+    if status < 0:
+        return "killed"
+    return log.strip().rpartition("\n")[2] or f"status {status}"
 
 
 def _end_with_parent() -> None:

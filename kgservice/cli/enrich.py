@@ -167,8 +167,10 @@ def _run(enrichment: Enrichment, json: bool) -> int:
             if result.error:
                 notice(result.error)
         first.extend(results[: ROWS_SHOWN - len(first)])
+        if not json:
+            return
         try:
-            display.print_json(results if json else (), out)
+            display.print_json(results, out)
         except BrokenPipeError:
             notice("The pipe was closed, so the run stopped early. The same command goes on.")
             raise
